@@ -1,0 +1,1 @@
+"""Crossfoot answers numerical questions about reports, and shows its workings."""

@@ -1,0 +1,1 @@
+"""Public data sets and synthetic questions, as examples."""

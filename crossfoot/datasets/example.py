@@ -1,0 +1,33 @@
+"""A question with the program that answers it: the one thing that training learns from."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from crossfoot.document.model import Document
+from crossfoot.grammar.syntax import Program, Reference
+
+
+@dataclass(frozen=True)
+class Example:
+    id: str
+    document: Document
+    question: str
+    program: Program | None
+    """Operands are references, steps, constants, or literals of the question.
+
+    None where the document cannot answer.
+    """
+    twins: Mapping[Reference, tuple[Reference, ...]] = field(default_factory=dict)
+    """For a reference of the program, the other places that print the same figure."""
+    kind: str = ""
+
+
+@dataclass
+class Examples:
+    """What became of one data set."""
+
+    name: str
+    kept: list[Example] = field(default_factory=list)
+    dropped: Counter[str] = field(default_factory=Counter)
+    """How many questions were left out, by reason."""

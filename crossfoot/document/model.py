@@ -1,0 +1,150 @@
+"""A report as Crossfoot understands it: tables, sentences, and the figures in both.
+
+Tables, sentences and a sentence's figures are numbered from 1, as programs name them:
+``T2!C5`` is cell C5 of the second table, and ``S7.1`` the first figure of the seventh sentence.
+"""
+
+from dataclasses import dataclass, field
+from datetime import date
+from fractions import Fraction
+from functools import cached_property
+
+HeaderPath = tuple[str, ...]
+"""Header names, outermost first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """The time that a figure is about."""
+
+    year: int
+    """The calendar year of the end date, or the bare year printed."""
+    end: date | None = None
+    months: int | None = None
+    """The duration. None for a balance at a date, and where nothing says."""
+    quarter: int | None = None
+    """Only where a quarter is named: "Q3", "third quarter"."""
+    fiscal_year: int | None = None
+    """Only where the report names or implies one: fiscal 2024 may end in 2023."""
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where something stands in the original file. Each format fills what it has."""
+
+    sheet: str | None = None
+    page: int | None = None
+    line: int | None = None
+    span: tuple[int, int] | None = None
+    """Character offsets, the end excluded."""
+
+
+NOWHERE = Place()
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A number in running text."""
+
+    raw: str
+    value: Fraction
+    """As printed, with its sign: 3.1 for "$3.1 million", but 0.05 for "5%"."""
+    start: int
+    end: int
+    """With `start`, the offsets of `raw` in its sentence."""
+    unit: str | None = None
+    """"percent", "points", a currency code such as "USD", or another unit such as "shares"."""
+    scale: Fraction | None = None
+    """`value * scale` is the true amount. None where nothing says."""
+    period: Period | None = None
+    place: Place = NOWHERE
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    number: int
+    text: str
+    figures: tuple[Figure, ...] = ()
+    """Amounts only: the years and days of dates are not figures."""
+    headings: HeaderPath = ()
+    place: Place = NOWHERE
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """A data cell that is not blank: a figure, a mark such as "n/a", or text."""
+
+    table: int
+    row: int
+    column: int
+    """With `row`, the position in the grid that the table came from, counted from 0."""
+    raw: str
+    value: Fraction | None
+    """As `Figure.value`. 0 for a dash among amounts; None for text and for a missing figure."""
+    row_path: HeaderPath = ()
+    column_path: HeaderPath = ()
+    unit: str | None = None
+    scale: Fraction | None = None
+    period: Period | None = None
+    missing: bool = False
+    """Whether `raw` says that there is no figure ("n/a", ".."), as opposed to being text."""
+    place: Place = NOWHERE
+
+    @property
+    def address(self) -> str:
+        """The A1 address in the grid; for a workbook, the real one."""
+        return f"{column_letters(self.column)}{self.row + 1}"
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    index: int
+    path: HeaderPath
+    subtotal: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    index: int
+    path: HeaderPath
+    subtotal: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    number: int
+    title: str
+    rows: tuple[Row, ...]
+    """Data rows only: a section row lives in the paths of the rows under it."""
+    columns: tuple[Column, ...]
+    cells: tuple[Cell, ...]
+    """Row by row."""
+    corner: str = ""
+    """The header over the row labels."""
+    headings: HeaderPath = ()
+    lead: str = ""
+    """The sentence above, which introduces the table."""
+    place: Place = NOWHERE
+
+    def at(self, row: int, column: int) -> Cell | None:
+        return self._by_position.get((row, column))
+
+    @cached_property
+    def _by_position(self) -> dict[tuple[int, int], Cell]:
+        return {(cell.row, cell.column): cell for cell in self.cells}
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """Compared and hashed by identity, so that an index can be kept for each one."""
+
+    tables: tuple[Table, ...] = field(default=(), repr=False)
+    sentences: tuple[Sentence, ...] = field(default=(), repr=False)
+    name: str = ""
+    """The file that it was read from, if any."""
+
+
+def column_letters(column: int) -> str:
+    """A for 0, Z for 25, AA for 26."""
+    higher, letter = divmod(column, 26)
+    return (column_letters(higher - 1) if higher else "") + chr(ord("A") + letter)

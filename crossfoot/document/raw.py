@@ -1,0 +1,45 @@
+"""What a reader yields: grids and paragraphs in reading order, with nothing interpreted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from crossfoot.document.model import NOWHERE, Place
+
+
+@dataclass(frozen=True, slots=True)
+class RawCell:
+    row: int
+    column: int
+    """With `row`, the top left position, from 0. In a workbook, the real position."""
+    text: str
+    rowspan: int = 1
+    colspan: int = 1
+    indent: float = 0
+    """In any unit: only the order of indents within a grid counts."""
+    header: bool = False
+    """Whether the file itself marks a header, as `<th>` does."""
+    bold: bool = False
+    typed: bool = False
+    """Whether the file stored a number, so that `text` has a decimal point in any locale."""
+    place: Place = NOWHERE
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    cells: Sequence[RawCell]
+    """Row by row. Blank cells may be left out."""
+    caption: str = ""
+    decimal: str | None = None
+    """"." or "," where the user or the format says; None leaves it to the figures."""
+    place: Place = NOWHERE
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    heading: int = 0
+    """The level of a heading, 1 outermost; 0 for body text."""
+    place: Place = NOWHERE
+
+
+Block = Grid | Paragraph

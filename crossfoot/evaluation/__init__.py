@@ -1,0 +1,1 @@
+"""Official metrics and prediction files."""

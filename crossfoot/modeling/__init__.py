@@ -1,0 +1,1 @@
+"""What the retriever and the generator share."""

@@ -1,0 +1,1 @@
+"""Joins readers, retriever, generator and executor."""

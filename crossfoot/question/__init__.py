@@ -1,0 +1,1 @@
+"""What a question asks for: words, figures, periods and glossary terms."""

@@ -1,0 +1,1 @@
+"""Trains and exports a model folder."""

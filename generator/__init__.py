@@ -1,0 +1,1 @@
+"""Writes programs whose operands point into the evidence."""

@@ -1,0 +1,1 @@
+"""Ranks a document's cells and sentences for a question."""

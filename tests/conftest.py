@@ -1,0 +1,31 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not (SHARED / "reports").is_dir():
+        pytest.skip("the real reports and data sets are not in ../shared")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def data(shared, tmp_path_factory):
+    """The folder of unpacked data sets."""
+    import tarfile
+
+    if (ROOT / "data" / "finqa").is_dir():
+        return ROOT / "data"
+    folder = tmp_path_factory.mktemp("data")
+    for archive in (shared / "data").glob("*.tar.xz"):
+        with tarfile.open(archive) as tar:
+            tar.extractall(folder, filter="data")
+    return folder
