@@ -1,0 +1,185 @@
+"""The one number parser: `parse_figure` for a whole cell, `find_figures` for running text.
+
+>>> parse_figure("$(0.09)").value, parse_figure("(8)%").value
+(Fraction(-9, 100), Fraction(-2, 25))
+>>> [figure.raw for figure in find_figures("In 2024 sales rose 5% to $3.1 million.")]
+['5%', '$3.1 million']
+"""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+
+from crossfoot.document.model import Figure
+from crossfoot.document.periods import without_periods
+from crossfoot.document.scales import BASIS_POINT, CURRENCIES, CURRENCY, ONE, PERCENT, SCALES
+
+_MINUS = "[-−–—‒‐‑]"
+_SPACE = "[ \u00a0\u202f\u2009]"
+# Digit runs are bounded: a cell of a million digits is text, not a sum to be worked out.
+_DIGITS = {
+    ".": rf"\d{{1,3}}(?:(?:,\d\d){{0,3}}(?:, ?\d{{3}}){{1,9}}|(?:(?:{_SPACE}|['’])\d{{3}}){{1,9}})"
+    r"(?:\.\d{0,30})?|\d{1,30}(?:\.\d{0,30})?(?:e[-+]?\d\d?)?|\.\d{1,30}",
+    ",": rf"\d{{1,3}}(?:(?:{_SPACE}|[.'’])\d{{3}}){{1,9}}(?:,\d{{1,30}})?"
+    r"|\d{1,30}(?:,\d{1,30})?(?:e[-+]?\d\d?)?|,\d{1,30}",
+}
+_PROPORTION = (
+    r"(?P<points>(?:percentage|%)[ -]?p(?:oin)?ts?\b|p?pts?\b\.?|pp\b|points?\b)"
+    r"|(?P<percent>%|per ?cent\b|pct\b)|(?P<basis>basis[ -]points?\b|bps?\b)"
+)
+_SCALE_WORD = r"(?:thousand|million|billion|trillion|lakh|crore)s?|mm|mn|mln|bn"
+_UNIT = r"shares|years?|yrs?|months?|weeks?|days?|hours?|times|cents?"
+_MARK = r"\( ?(?:\d\d?|[a-z]{1,2}) ?\)|\[\w{1,2}\]|[*†‡§#¹²³⁴⁵⁶⁷⁸⁹⁰⁽⁾]"
+_CELL = {
+    decimal: re.compile(
+        rf"(?P<before>(?:(?:[(+~]|{_MINUS}|{CURRENCY})\s*){{0,4}})(?P<digits>{digits})"
+        rf"(?P<closed>\s*\))?(?:\s*(?P<scale>{_SCALE_WORD}|[kmb])\b)?"
+        rf"(?:\s*(?:{_PROPORTION}|(?P<currency>{CURRENCY})|(?P<unit>(?:{_UNIT}|x)\b|¢)))?"
+        rf"(?P<after>\s*\)|{_MINUS})?(?:\s*\( [\d.,]+ (?:% )?\)(?: ?%)?){{0,2}}"
+        rf"(?P<each>\s*(?:per |/ ?)share)?(?:[\s,]*(?:{_MARK})){{0,4}}(?: ?[epr])?",
+        re.IGNORECASE,
+    )
+    for decimal, digits in _DIGITS.items()
+}
+_PROSE = re.compile(
+    rf"(?=[-−–($€£¥₹₩.\d]|\b[a-z.]{{1,4}}\$|\b[a-z]{{3}} ?\d)"
+    rf"(?P<before>(?:(?<![\w%)])(?<![\d%] )[-−–](?=\S))?(?:(?:{CURRENCY}) ?(?:\( ?|[-−–] ?)?)?)"
+    r"(?:(?<=[$€£¥₹₩])|(?<=usd|eur|gbp|rmb|chf)|(?<!\w)(?<!\d\.)(?<![a-z]\.))"
+    r"(?P<digits>\d{1,3}(?:[,\u202f\u2009]\d{3}){1,9}(?!\d)(?:\.\d{1,30})?"
+    r"|\d{1,30}(?:\.\d{1,30})?|\.\d{1,30})(?!\d)"
+    r"(?P<echo> \( (?P=digits) \))?(?P<closed> ?\))?"
+    rf"(?:[ -]?(?P<scale>{_SCALE_WORD}|(?<=\d)[kmb])\b)?"
+    rf"(?: ?(?:{_PROPORTION})(?: \( [\d.]+ % \))?|[ -]?(?P<unit>(?:{_UNIT}|(?<=\d)x)\b|¢)"
+    r"| (?P<currency>(?:usd|eur|gbp|chf)\b|[€£](?! ?\d)))?",
+    re.IGNORECASE,
+)
+_SPELLED = "one two three four five six seven eight nine ten eleven twelve"
+_SPELLED_VALUES = {word: value for value, word in enumerate(_SPELLED.split(), 1)}
+_SPELLED_AMOUNT = re.compile(
+    rf"(?<![\w-])({'|'.join(_SPELLED_VALUES)}) (percent|million|billion)\b", re.IGNORECASE
+)
+_NAMES_SOMETHING = re.compile(
+    r"(?:\b(?:notes?|items?|pages?|forms?|sections?|rules?|topic|subtopic|exhibits?|tier|level"
+    r"|asc|asu|s?fas|fin|ias|ifrs|eitf|sab|apb|chapter|schedule|table|figure|phase|part|s&p)"
+    r"|\bno ?\.|#) ?$|[a-z]-$",
+    re.IGNORECASE,
+)
+_CONTINUES_A_NAME = re.compile(r"[a-z]|-[kq]\b| ?\( ?k ?\)", re.IGNORECASE)
+_COUNTED = re.compile(r" (?:full-time |part-time )?(?:employees|people|square|acres|miles)\b")
+_EACH = re.compile(r" (?:per|a) (?:\w+ ){0,3}share\b", re.IGNORECASE)
+_RANGE = re.compile(r" ?(?:,|,? ?(?:and|to|or)|[-–]) ?")
+_CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
+_NEGATIVE = re.compile(rf"\(|{_MINUS}")
+_NIL = re.compile(rf"(?:{CURRENCY})?\s*\(?(?:(?:{_MINUS}|[―─_]){{1,3}}|nil)\)?\s*[%$€]?", re.I)
+_MISSING = re.compile(
+    r"[$€£]? ?(?:n\.? ?/? ?[amsr]\.?|\.{2,3}|…|\*{1,3}|[xf†‡]|nan|null|#n/a|#(?:div/0|value|ref)!"
+    r"|not (?:applicable|available|meaningful)|\((?:na|d|s|x)\)) ?%?",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=1 << 16)
+def parse_figure(text: str, decimal: str = ".") -> Figure | None:
+    """The figure that is the whole of `text`, footnote marks aside. None for anything else."""
+    match = _CELL[decimal].fullmatch(text.strip())
+    if match is None:
+        return None
+    negative = bool(_NEGATIVE.search(match["before"]) or re.match(_MINUS, match["after"] or ""))
+    if (match["closed"] or ")" in (match["after"] or "")) and "(" not in match["before"]:
+        return None
+    value, unit, scale = _amount(match, decimal)
+    scale = scale or (ONE if match["each"] else None)
+    return Figure(text, -value if negative else value, 0, len(text), unit, scale)
+
+
+def is_nil(text: str) -> bool:
+    """Whether a cell holds only a dash, which among amounts means zero."""
+    return _NIL.fullmatch(text) is not None
+
+
+def is_missing(text: str) -> bool:
+    """Whether a cell says that there is no figure: "n/a", "NM", ".."."""
+    return _MISSING.fullmatch(text) is not None
+
+
+def _amount(match: re.Match[str], decimal: str) -> tuple[Fraction, str | None, Fraction | None]:
+    """The unsigned value, the unit and the scale."""
+    digits = re.sub(rf"[^\de+\-{decimal}]", "", match["digits"].lower()).replace(decimal, ".")
+    value = Fraction(int(digits)) if digits.isdigit() else Fraction(digits)
+    if match["percent"]:
+        return value / 100, "percent", ONE
+    if match["points"] or match["basis"]:
+        return value, "points", PERCENT if match["points"] else BASIS_POINT
+    scale = SCALES[match["scale"].lower().removesuffix("s")] if match["scale"] else None
+    if currency := _CURRENCY.search(match["before"] + (match["currency"] or "")):
+        return value, CURRENCIES[currency[0].lower()], scale
+    if not match["unit"]:
+        return value, None, scale
+    word = match["unit"].lower()
+    unit = {"x": "times", "¢": "cents", "yr": "years", "yrs": "years"}.get(word, word)
+    return value, unit.removesuffix("s") + "s", scale
+
+
+def find_figures(text: str) -> tuple[Figure, ...]:
+    """The amounts in a sentence or a question. Dates and names ("Note 5", "10-K") are not."""
+    figures = [_spelled(match) for match in _SPELLED_AMOUNT.finditer(text)]
+    if any(digit in text for digit in "0123456789"):
+        undated = without_periods(text)
+        for match in _PROSE.finditer(text):
+            dated = undated[match.start("digits")] == " "
+            if (figure := _in_prose(text, match)) and (not dated or _is_no_date(text, match)):
+                figures.append(figure)
+    figures.sort(key=lambda figure: figure.start)
+    return _share_suffixes(text, figures)
+
+
+def _spelled(match: re.Match[str]) -> Figure:
+    value, word = Fraction(_SPELLED_VALUES[match[1].lower()]), match[2].lower()
+    if word == "percent":
+        return Figure(match[0], value / 100, *match.span(), "percent", ONE)
+    return Figure(match[0], value, *match.span(), None, SCALES[word])
+
+
+def _is_no_date(text: str, match: re.Match[str]) -> bool:
+    """Whether what looks like a year is a count, as in "2000 employees"."""
+    return bool(_CURRENCY.search(match["before"]) or _COUNTED.match(text, match.end()))
+
+
+def _in_prose(text: str, match: re.Match[str]) -> Figure | None:
+    start, end = match.span()
+    negative = bool(_NEGATIVE.search(match["before"]))
+    value, unit, scale = _amount(match, ".")
+    before = text[max(0, start - 12) : start]
+    if match["closed"] and "(" not in match["before"]:
+        opened = before.rstrip().endswith("(")
+        suffixed = end > match.end("closed")
+        if opened and not match["before"] and not suffixed and len(match["digits"]) == 1:
+            return None  # A footnote mark, or the number of an item in a list.
+        if opened and (not match["before"] or match["scale"]):
+            negative, start = True, text.rindex("(", 0, start)
+        else:
+            end = match.start("closed")
+            if not match["before"]:
+                value, unit, scale = Fraction(re.sub(r"[^\d.]", "", match["digits"])), None, None
+    elif "(" in match["before"] and text[end : end + 2].lstrip().startswith(")"):
+        end = text.index(")", end) + 1
+    plain = unit is None and scale is None
+    if plain and (_NAMES_SOMETHING.search(before) or _CONTINUES_A_NAME.match(text, end)):
+        return None
+    if scale is None and _EACH.match(text, end):
+        scale = ONE
+    return Figure(text[start:end], -value if negative else value, start, end, unit, scale)
+
+
+def _share_suffixes(text: str, figures: list[Figure]) -> tuple[Figure, ...]:
+    """In "$3 and $4 million" and in "5 to 7%", the last figure's suffix is the first's too."""
+    for index in range(len(figures) - 2, -1, -1):
+        this, after = figures[index], figures[index + 1]
+        if this.scale or not after.scale or not _RANGE.fullmatch(text, this.end, after.start):
+            continue
+        if after.unit == "percent" and this.unit is None and this.value < 100:
+            figures[index] = replace(this, unit="percent", scale=PERCENT)
+        elif this.unit in (None, after.unit) and after.unit != "percent" and this.value < 1000:
+            figures[index] = replace(this, unit=after.unit, scale=after.scale)
+    return tuple(figures)

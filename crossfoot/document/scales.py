@@ -1,0 +1,141 @@
+"""Units and scales: the words for them, and notes such as "in millions, except per share"."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+ONE = Fraction(1)
+PERCENT = Fraction(1, 100)
+BASIS_POINT = Fraction(1, 10_000)
+
+SCALES = {
+    word: Fraction(10**power)
+    for power, words in (
+        (3, "thousand k"),
+        (5, "lakh"),
+        (6, "million m mm mn mil mln mio"),
+        (7, "crore"),
+        (9, "billion b bn bil bln"),
+        (12, "trillion t tn"),
+    )
+    for word in words.split()
+}
+_CODES = "USD EUR GBP JPY CNY CAD AUD CHF HKD SGD INR KRW SEK NOK DKK BRL MXN ZAR NZD TWD"
+CURRENCIES = {code.lower(): code for code in _CODES.split()} | {
+    "$": "USD",
+    "us$": "USD",
+    "u.s.$": "USD",
+    "c$": "CAD",
+    "cdn$": "CAD",
+    "a$": "AUD",
+    "hk$": "HKD",
+    "s$": "SGD",
+    "nt$": "TWD",
+    "nz$": "NZD",
+    "r$": "BRL",
+    "€": "EUR",
+    "£": "GBP",
+    "¥": "JPY",
+    "₹": "INR",
+    "₩": "KRW",
+    "rmb": "CNY",
+}
+_NAMED_CURRENCIES = {
+    "canadian dollar": "CAD",
+    "australian dollar": "AUD",
+    "dollar": "USD",
+    "euro": "EUR",
+    "sterling": "GBP",
+    "yen": "JPY",
+}
+CURRENCY = "|".join(
+    ("(?<![a-z])" if sign[0].isalpha() else "") + re.escape(sign)
+    for sign in sorted(CURRENCIES, key=len, reverse=True)
+)
+"""A pattern, to be compiled without regard to case."""
+
+_WORD = r"thousand|million|billion|trillion|lakh|crore"
+_SCALE = re.compile(
+    rf"(?:(?<![a-z])|(?<=in))(?P<word>{_WORD})s?(?![a-z])"
+    rf"|(?:{CURRENCY}|\bin |\((?=mm|mn|bn)) ?['’]?(?P<short>mm|mn|mln|mio|bn|m|k|b)(?![\w&/-])"
+    r"|(?<![\d,.])(?<!\d )(?P<zeros>000(?:,000)?)(?:['’]?s)?(?![\d,])|\bx ?1,?000\b",
+    re.I,
+)
+_AMOUNT_BEFORE = re.compile(
+    r"(?:\d|\b(?:per|a|one|two|three|four|five|ten|several|of))[ -]?$", re.I
+)
+_YEAR_BEFORE = re.compile(r"(?<![$\d.,])(?:19|20)\d\d $")
+_CURRENCY = re.compile(
+    rf"({CURRENCY})(?![a-z]{{3}})(?! ?[\d.])|(?:^|\(|\b(?:in|of|current|constant) )"
+    rf"(?:u\.?s\.? )?({'|'.join(_NAMED_CURRENCIES)})s?\b(?=\)|,| ?$| in | and | ?\W)",
+    re.I,
+)
+_EXCEPT = re.compile(r"\b(?:except|excluding|other than)(?:ing)?([^)]*)", re.I)
+_SHARES_IN = re.compile(
+    rf"\bshares?\b(?:(?!except|dollars|\$)[a-z ,]){{0,50}}?\bin ({_WORD})s?"
+    rf"|({_WORD})s? of (?:common )?shares",
+    re.I,
+)
+_MONEY_AND_SHARES = re.compile(r"(?:dollars|amounts|\$) and shares?|shares? and dollar", re.I)
+_PERCENT = re.compile(r"(?<![\d.])(?<!\d )%|(?<!\d )\bper ?cent(?:ages?)?\b|\bpct\b", re.I)
+_POINTS = re.compile(r"(?<!\d )(?:percentage points?|% ?p(?:oin)?ts?|\bpp\b|\bp?pts\b)", re.I)
+_BASIS_POINTS = re.compile(r"(?<!\d )(?<!\d)(?:basis points|\bbps\b)", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What a header, a caption or a sentence says about the figures under it."""
+
+    scale: Fraction | None = None
+    unit: str | None = None
+    share_scale: Fraction | None = None
+    """The scale of share counts, where they have their own."""
+    exceptions: str = ""
+    """What follows "except", in lower case."""
+
+
+SILENT = Note()
+
+
+@lru_cache(maxsize=1 << 16)
+def read_note(text: str) -> Note:
+    """The scale and currency that the text declares. "$5 million" declares nothing."""
+    shares = None if _MONEY_AND_SHARES.search(text) else _SHARES_IN.search(text)
+    share_scale = SCALES[(shares[1] or shares[2]).lower()] if shares else None
+    scales = [
+        _scale_of(match)
+        for match in _SCALE.finditer(text)
+        if _declares(text, match) and not (shares and match.start() in range(*shares.span()))
+    ]
+    currency = _CURRENCY.search(text)
+    unit = None
+    if currency:
+        unit = (CURRENCIES | _NAMED_CURRENCIES)[(currency[1] or currency[2]).lower()]
+    if not (scales or share_scale or unit):
+        return SILENT
+    excepted = _EXCEPT.search(text)
+    exceptions = excepted[1].lower() if excepted else ""
+    return Note(scales[0] if scales else None, unit, share_scale, exceptions)
+
+
+def _declares(text: str, match: re.Match[str]) -> bool:
+    before = text[max(0, match.start() - 12) : match.start()]
+    return not (match["word"] and _AMOUNT_BEFORE.search(before)) or bool(
+        _YEAR_BEFORE.search(before)
+    )
+
+
+def _scale_of(match: re.Match[str]) -> Fraction:
+    word = match["word"] or match["short"] or ("m" if match["zeros"] == "000,000" else "k")
+    return SCALES[word.lower()]
+
+
+@lru_cache(maxsize=1 << 16)
+def read_proportion(text: str) -> Note:
+    """Whether a header says that the bare figures under it are percentages or points."""
+    if _POINTS.search(text):
+        return Note(PERCENT, "points")
+    if _BASIS_POINTS.search(text):
+        return Note(BASIS_POINT, "points")
+    return Note(PERCENT, "percent") if _PERCENT.search(_EXCEPT.sub("", text)) else SILENT
