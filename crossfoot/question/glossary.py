@@ -1,0 +1,245 @@
+"""The finance glossary: the ways to say one line item, and named formulas over such terms.
+
+A glossary is a TOML file. The built-in one lies beside this module; a user's file extends it::
+
+    version = 1
+
+    [terms]
+    "capital expenditures" = ["capex", "purchases of property and equipment"]
+
+    [formulas."capex intensity"]
+    programs = ["abs({capital expenditures}), divide(#0, {revenue})"]
+"""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from crossfoot.errors import CrossfootError
+from crossfoot.grammar.syntax import CellRef, Operand, Program, Step
+from crossfoot.question.words import Word, words
+
+VERSION = 1
+MAX_BYTES = 1_000_000
+
+_BUILT_IN = Path(__file__).with_name("glossary.toml")
+_SLOT = re.compile(r"\{([^{}]+)\}")
+_ASIDE = re.compile(r"\([^()]*\)")
+_SILENT = frozenset({"a", "an", "and", "the", "its", "their", "our"})
+
+Key = tuple[str, ...]
+
+
+class GlossaryError(CrossfootError):
+    """A glossary file cannot be used."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """One way to compute a formula: a program with ``{term}`` where a cell goes."""
+
+    text: str
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(_SLOT.findall(self.text)))
+
+    def program(self, operands: Mapping[str, Operand]) -> Program:
+        # Imported here, so that analysing a question does not load the parser.
+        from crossfoot.grammar.parser import parse
+
+        terms = self.terms
+        slots: dict[Operand, Operand] = {
+            CellRef(1, row, 0): operands[term] for row, term in enumerate(terms)
+        }
+        written = parse(_SLOT.sub(lambda slot: f"T1!A{terms.index(slot[1]) + 1}", self.text))
+        return Program(
+            tuple(
+                Step(step.operation, tuple(slots.get(each, each) for each in step.operands))
+                for step in written.steps
+            )
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    name: str
+    also: tuple[str, ...]
+    """Its other names."""
+    recipes: tuple[Recipe, ...]
+    """In order of preference: the first whose terms a document prints is used."""
+    yearly: bool = False
+    """Whether it is right only for a full year's flows, as a count of days out of 365 is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A glossary phrase found in a text."""
+
+    start: int
+    end: int
+    synonyms: tuple[str, ...]
+    """The other ways to say it."""
+    formula: Formula | None = None
+
+
+class Glossary:
+    def __init__(self, terms: Mapping[str, Sequence[str]], formulas: Iterable[Formula]) -> None:
+        self.terms = {name: tuple(others) for name, others in terms.items()}
+        self.formulas = {formula.name: formula for formula in formulas}
+        self._formula_by_key = {
+            phrase_key(name): formula
+            for formula in self.formulas.values()
+            for name in (formula.name, *formula.also)
+        }
+        groups = [(name, *others) for name, others in self.terms.items()]
+        groups += [(formula.name, *formula.also) for formula in self.formulas.values()]
+        self._synonyms: dict[Key, dict[Key, str]] = {}
+        for group in groups:
+            keyed = {phrase_key(phrase): phrase for phrase in reversed(group)}
+            for key in keyed:
+                others = self._synonyms.setdefault(key, {})
+                others.update(item for item in reversed(keyed.items()) if item[0] != key)
+        self._longest = max(map(len, self._synonyms), default=0)
+
+    def synonyms(self, phrase: str) -> tuple[str, ...]:
+        """The other ways to say a whole label, which may carry a "Total" or an aside."""
+        for key in label_keys(phrase):
+            if key in self._synonyms:
+                return tuple(self._synonyms[key].values())
+        return ()
+
+    def find(self, text_words: Sequence[Word]) -> tuple[Term, ...]:
+        """The phrases among the words of a text, from the left, the longest at each place."""
+        spoken = [word for word in text_words if word.stem not in _SILENT]
+        said = tuple(word.stem for word in spoken)
+        found, at = [], 0
+        while at < len(said):
+            keys = (said[at : at + length] for length in range(self._longest, 0, -1))
+            key = next((key for key in keys if key in self._synonyms), ())
+            if key:
+                start, end = spoken[at].start, spoken[at + len(key) - 1].end
+                others = tuple(self._synonyms[key].values())
+                found.append(Term(start, end, others, self._formula_by_key.get(key)))
+            at += len(key) or 1
+        return tuple(found)
+
+
+def phrase_key(phrase: str) -> Key:
+    """What two spellings of one phrase have in common."""
+    return tuple(word.stem for word in words(phrase) if word.stem not in _SILENT)
+
+
+@lru_cache(maxsize=1 << 14)
+def label_keys(label: str) -> tuple[Key, ...]:
+    """The keys that a printed label answers to: as it is, then without asides and "Total"."""
+    keys = [phrase_key(label), phrase_key(_ASIDE.sub(" ", label))]
+    keys += [key[1:] for key in keys if key[:1] in (("total",), ("less",))]
+    return tuple(dict.fromkeys(key for key in keys if key))
+
+
+def load_glossary(path: str | os.PathLike[str] | None = None) -> Glossary:
+    """The built-in glossary, extended by the file at `path` if one is given."""
+    if path is None:
+        return _built_in()
+    try:
+        with open(path, "rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise GlossaryError(
+            f"Cannot read the glossary {path}: {error.strerror}. Check the path."
+        ) from error
+    try:
+        return _extended(content)
+    except GlossaryError as error:
+        raise GlossaryError(f"The glossary {path} cannot be used: {error}") from error
+
+
+@cache
+def _built_in() -> Glossary:
+    return Glossary(*_parsed(_BUILT_IN.read_bytes()))
+
+
+@lru_cache(maxsize=8)
+def _extended(content: bytes) -> Glossary:
+    """A term of the same name gains the new phrases; a formula of the same name is replaced."""
+    added, formulas = _parsed(content)
+    for formula in formulas:
+        _check_programs(formula)
+    base = _built_in()
+    terms = dict(base.terms)
+    for phrase, others in added.items():
+        key = phrase_key(phrase)
+        known = (name for name, old in base.terms.items() if key in map(phrase_key, (name, *old)))
+        name = next(known, phrase) if base.synonyms(phrase) else phrase
+        terms[name] = (*terms.get(name, ()), *others)
+    for at, formula in enumerate(formulas):
+        if old := base._formula_by_key.get(phrase_key(formula.name)):
+            formulas[at] = replace(formula, name=old.name, also=(*old.also, *formula.also))
+    return Glossary(terms, [*base.formulas.values(), *formulas])
+
+
+def _parsed(content: bytes) -> tuple[dict[str, tuple[str, ...]], list[Formula]]:
+    if len(content) > MAX_BYTES:
+        raise GlossaryError(f"it is over {MAX_BYTES:,} bytes. Keep only the terms that you need.")
+    try:
+        file = tomllib.loads(content.decode("utf-8-sig"))
+    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise GlossaryError(f"it is not TOML in UTF-8 ({error}). Correct it there.") from error
+    if file.get("version") != VERSION:
+        raise GlossaryError(f"its format version is missing or unknown. Write version = {VERSION}.")
+    _table(file, "the file", ("version", "terms", "formulas"))
+    terms = {
+        name: _phrases(name, others)
+        for name, others in _table(file.get("terms", {}), "[terms]").items()
+    }
+    formulas = _table(file.get("formulas", {}), "[formulas]")
+    return terms, [_formula(name, entry) for name, entry in formulas.items()]
+
+
+def _formula(name: str, entry: object) -> Formula:
+    fields = _table(entry, f"the formula {name!r}", ("also", "programs", "yearly"))
+    recipes = tuple(map(Recipe, _phrases(name, fields.get("programs", []))))
+    if not recipes or not all(recipe.terms for recipe in recipes):
+        raise GlossaryError(
+            f"the formula {name!r} needs programs over terms. "
+            'Write, for example, programs = ["divide({net income}, {revenue})"].'
+        )
+    yearly = fields.get("yearly", False)
+    if not isinstance(yearly, bool):
+        raise GlossaryError(f"yearly is not a switch in {name!r}. Write true or false, unquoted.")
+    return Formula(name, _phrases(name, fields.get("also", [])), recipes, yearly)
+
+
+def _table(entry: object, what: str, keys: Sequence[str] = ()) -> dict[str, Any]:
+    if not isinstance(entry, dict):
+        raise GlossaryError(f"{what} is not a table. Write it under a [header] of its own.")
+    unknown = [key for key in entry if keys and key not in keys]
+    if unknown:
+        raise GlossaryError(f"{what} has the unknown key {unknown[0]!r}. Use {', '.join(keys)}.")
+    return entry
+
+
+def _phrases(name: str, entry: object) -> tuple[str, ...]:
+    if not isinstance(entry, list) or not all(isinstance(each, str) for each in entry):
+        raise GlossaryError(f'{name!r} needs a list of strings. Write it as ["one", "another"].')
+    for phrase in (name, *entry):
+        if not any(word.content for word in words(phrase)):
+            raise GlossaryError(f"the phrase {phrase!r} has no word to look for. Remove it.")
+    return tuple(entry)
+
+
+def _check_programs(formula: Formula) -> None:
+    from crossfoot.grammar.check import check
+
+    for recipe in formula.recipes:
+        try:
+            check(recipe.program(dict.fromkeys(recipe.terms, CellRef(1, 0, 0))))
+        except CrossfootError as error:
+            cause = str(error).splitlines()[0]
+            raise GlossaryError(f"a program of {formula.name!r} is wrong. {cause}") from error
