@@ -1,0 +1,57 @@
+"""crossfoot show"""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+
+from crossfoot.cli.exits import Exit
+from crossfoot.cli.options import add_file_options
+from crossfoot.cli.reading import read_file
+from crossfoot.cli.screen import Screen
+from crossfoot.explain.document import selection_lines, summary_line, table_numbered
+from crossfoot.explain.excerpt import Excerpt
+from crossfoot.explain.records import document_record
+from crossfoot.explain.search import find_rows, find_sentences
+from crossfoot.explain.words import printable
+
+_OVERVIEW_ROWS = 100
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="the report")
+    parser.add_argument("--json", action="store_true", help="print every cell and sentence as JSON")
+    parser.add_argument("--table", metavar="N", help="only this table, with all its rows")
+    parser.add_argument(
+        "--find", nargs="+", metavar="WORDS", help="only rows and sentences with all these words"
+    )
+    add_file_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    document = read_file(args.file, args)
+    tables, sentences = list(document.tables), list(document.sentences)
+    if args.table:
+        tables, sentences = [table_numbered(document, args.table)], []
+    overview = not (args.json or args.table or args.find)
+    if args.find:
+        words = " ".join(args.find)
+        excerpts, sentences = find_rows(tables, words), find_sentences(sentences, words)
+    else:
+        limit = _OVERVIEW_ROWS if overview else None
+        excerpts = [Excerpt(table, table.rows[:limit], table.columns) for table in tables]
+    if overview:
+        sentences = [sentence for sentence in sentences if sentence.figures]
+
+    if args.json:
+        print(json.dumps(document_record(document.name, excerpts, sentences)))
+    else:
+        screen = Screen()
+        if overview:
+            screen.show([summary_line(document)])
+            screen.line()
+        screen.show(selection_lines(excerpts, sentences, screen.width))
+    if args.find and not (excerpts or sentences):
+        print(printable(f"crossfoot: No row or sentence has the words: {words}"), file=sys.stderr)
+        return Exit.NOT_ANSWERED
+    return Exit.OK

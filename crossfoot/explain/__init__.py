@@ -1,0 +1,1 @@
+"""Documents and answers drawn for people: in a terminal, or as a web page."""

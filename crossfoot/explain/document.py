@@ -1,0 +1,60 @@
+"""A document as it was understood, as terminal lines."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from crossfoot.document.model import Document, Sentence, Table
+from crossfoot.errors import CrossfootError
+from crossfoot.explain.excerpt import Excerpt
+from crossfoot.explain.grid import draw, text, title_line
+from crossfoot.explain.words import counted, place_words
+
+
+def table_numbered(document: Document, name: str) -> Table:
+    """`name` is "2" or "T2"."""
+    for table in document.tables:
+        if name.upper().removeprefix("T") == str(table.number):
+            return table
+    has = counted(len(document.tables), "table")
+    raise CrossfootError(f"There is no table {name}: the document has {has}, numbered from 1.")
+
+
+def summary_line(document: Document) -> Text:
+    tables = counted(len(document.tables), "table")
+    return text(f"{document.name}: {tables}, {counted(len(document.sentences), 'sentence')}", "dim")
+
+
+def contents_lines(document: Document) -> Iterator[Text]:
+    for table in document.tables:
+        size = f"  {counted(len(table.rows), 'row')}, {counted(len(table.columns), 'column')}"
+        yield title_line(table) + text(size, "dim")
+
+
+def excerpt_lines(excerpts: Sequence[Excerpt], width: int) -> Iterator[Text]:
+    for position, excerpt in enumerate(excerpts):
+        if position:
+            yield Text()
+        yield from draw(excerpt, width, understood=True)
+
+
+def sentence_line(sentence: Sentence) -> Text:
+    """Each figure is followed by the reference that a program would use for it."""
+    line, start = text(f"S{sentence.number}", "bold cyan") + Text("  "), 0
+    for number, figure in enumerate(sentence.figures, 1):
+        line += text(sentence.text[start : figure.start])
+        line += text(sentence.text[figure.start : figure.end], "bold")
+        line += text(f" [S{sentence.number}.{number}]", "cyan")
+        start = figure.end
+    line += text(sentence.text[start:])
+    place = place_words(sentence.place)
+    return line + text(f"  ({place})", "dim") if place else line
+
+
+def selection_lines(
+    excerpts: Sequence[Excerpt], sentences: Sequence[Sentence], width: int
+) -> Iterator[Text]:
+    yield from excerpt_lines(excerpts, width)
+    if excerpts and sentences:
+        yield Text()
+    yield from map(sentence_line, sentences)
