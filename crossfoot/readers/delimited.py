@@ -1,0 +1,59 @@
+"""CSV and TSV, with whichever separator the file uses."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from crossfoot.document.model import Place
+from crossfoot.document.raw import Block, Grid, RawCell
+from crossfoot.readers import limits
+from crossfoot.readers.limits import ReadError
+from crossfoot.readers.rows import text_cell
+from crossfoot.readers.source import Progress, Source
+
+# On a tie the comma comes last, since it also stands inside figures and labels.
+_SEPARATORS = "\t;|,"
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?(?:\r\n?|\n)', re.I)
+_SAMPLE = 20_000
+
+
+def blocks(text: str, progress: Progress | None = None) -> list[Block]:
+    hint = _EXCEL_HINT.match(text)
+    separator = hint[1] if hint else separator_of(text)
+    limits.CELLS.check(text.count(separator))
+    cells = _cells(Source(text), separator, hint.end() if hint else 0, progress)
+    return [Grid(list(cells), place=Place(line=1))]
+
+
+def separator_of(text: str) -> str:
+    """The separator that cuts the most lines into the same number of fields."""
+    lines = text.lstrip()[:_SAMPLE].splitlines()
+
+    def agreement(separator: str) -> int:
+        widths = Counter(len(row) for row in csv.reader(lines, delimiter=separator))
+        return max((count for width, count in widths.items() if width > 1), default=0)
+
+    return max(_SEPARATORS, key=agreement)
+
+
+def _cells(
+    source: Source, separator: str, start: int, progress: Progress | None
+) -> Iterator[RawCell]:
+    text = source.text
+    reader = csv.reader(io.StringIO(text[start:], newline=""), delimiter=separator)
+    try:
+        for row, fields in enumerate(reader):
+            limits.COLUMNS.check(len(fields))
+            for column, field in enumerate(fields):
+                if content := field.strip():
+                    written = content.replace('"', '""') if text.startswith('"', start) else content
+                    start = text.find(written, start)
+                    place = source.place(start, start + len(written))
+                    yield text_cell(row, column, field, place=place)
+                    start += len(written)
+            if progress and row % 4096 == 0:
+                progress(start, len(text))
+    except csv.Error as error:
+        raise ReadError(f"line {reader.line_num} is not CSV ({error}); check its quotes") from None

@@ -1,0 +1,270 @@
+"""HTML, from old table soup to inline XBRL.
+
+One pass over the tree gathers visible text into runs. A run ends with its cell, or, outside a
+table, at the edge of any block element.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from crossfoot.document.model import Place
+from crossfoot.document.raw import Block, Grid, Paragraph, RawCell
+from crossfoot.readers import limits
+from crossfoot.readers.css import Style, StyleSheet
+from crossfoot.readers.headings import Look, heading_level, is_page_number, numbered_level
+from crossfoot.readers.markup import Markup
+from crossfoot.readers.source import Progress
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = frozenset(
+    """address article aside blockquote body caption center dd div dl dt figcaption figure footer
+    h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section table td th tr ul""".split()  # noqa: SIM905
+)
+FOOTNOTE_MARK = re.compile(r"(?:[\s,]*(?:[(\[]\w{1,3}[)\]]|\d{1,2}\b|[a-zA-Z]\b|[*†‡§]))+[\s,]*")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
+_SPACE_POINTS = 2.5
+
+
+def blocks(markup: str, progress: Progress | None = None) -> list[Block]:
+    """A cell's position counts the rows and columns of spans, and empty rows."""
+    return _Walk(Markup(markup), progress).blocks()
+
+
+class _Inherited(NamedTuple):
+    bold: bool = False
+    italic: bool = False
+    large: bool = False
+    link: bool = False
+    heading: int = 0
+    indent: float = 0
+
+
+@dataclass(slots=True)
+class _Run:
+    """The visible text of a cell or paragraph, and what holds for all of it."""
+
+    start: int | None = None
+    parts: list[str] = field(default_factory=list)
+    look: _Inherited | None = None
+    indent: float = 0
+
+    def add(self, text: str, look: _Inherited) -> None:
+        self.parts.append(text)
+        if text.isspace():
+            return
+        if self.look is None:
+            before = "".join(self.parts)
+            before = before[: len(before) - len(before.lstrip())]
+            spaces = before.count("\xa0") + 2 * before.count("\u2002") + 4 * before.count("\u2003")
+            self.look, self.indent = look, look.indent + _SPACE_POINTS * spaces
+        elif look != self.look and any(map(str.isalnum, text)):
+            self.look = _Inherited(*map(min, self.look, look))  # type: ignore[arg-type]
+
+    def text(self) -> str:
+        text = "".join(self.parts)
+        return " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
+
+
+@dataclass(slots=True)
+class _Table:
+    element: Any
+    place: Place
+    cells: list[RawCell] = field(default_factory=list)
+    caption: str = ""
+    row: int = -1
+    column: int = 0
+    taken_until: dict[int, int] = field(default_factory=dict)
+    """For each column under a rowspan, the first row that is free."""
+
+    def claim(self, rowspan: int, colspan: int) -> tuple[int, int]:
+        """The position of the next cell."""
+        self.row = max(self.row, 0)
+        while self.taken_until and self.taken_until.get(self.column, 0) > self.row:
+            self.column += 1
+        first = self.column
+        self.column += colspan
+        limits.COLUMNS.check(self.column)
+        if rowspan > 1:
+            self.taken_until.update(dict.fromkeys(range(first, self.column), self.row + rowspan))
+        return self.row, first
+
+
+class _Walk:
+    def __init__(self, markup: Markup, progress: Progress | None) -> None:
+        self._markup = markup
+        self._progress = progress
+        self._sheet = StyleSheet(style.text or "" for style in markup.root.iter("style"))
+        self._blocks: list[Block] = []
+        self._looks = [_Inherited()]
+        self._run = _Run()
+        self._table: _Table | None = None
+        self._cell: Any = None
+        self._covered = 0
+
+    def blocks(self) -> list[Block]:
+        walker: Any = etree.iterwalk(self._markup.root, events=("start", "end"))
+        skipped = None
+        for event, element in walker:
+            if event == "start":
+                if not self._enter(element):
+                    walker.skip_subtree()
+                    skipped = element
+                continue
+            if element is not skipped:
+                self._leave(element)
+            if tail := element.tail:
+                self._run.add(tail, self._looks[-1])
+        self._end_paragraph()
+        return self._blocks
+
+    def _enter(self, element: Any) -> bool:
+        """Whether the element has content to visit."""
+        tag, get = element.tag, element.get
+        style = self._sheet.style(tag, get("class"), get("style"))
+        is_cell = tag in ("td", "th") and self._table is not None and self._cell is None
+        if style.hidden or get("hidden") is not None:
+            self._pass_over(element, is_cell and style.keeps_room)
+            return False
+        if is_cell and not len(element) and not (element.text or "").strip():
+            self._claim(element)
+            return False
+        if tag in _BLOCKS:
+            self._enter_block(element, tag, is_cell)
+        elif tag == "br":
+            self._run.parts.append(" ")
+        elif style.raised and _is_footnote_mark(element, tag):
+            return False
+        elif style.spaced:
+            self._run.parts.append(" ")
+        self._looks.append(look := _inherit(self._looks[-1], element, tag, style, is_cell))
+        if text := element.text:
+            self._run.add(text, look)
+        return True
+
+    def _pass_over(self, element: Any, is_blank_cell: bool) -> None:
+        if is_blank_cell:
+            self._claim(element)
+        elif element.tag == "tr" and self._table and self._cell is None:
+            self._table.row += 1
+
+    def _enter_block(self, element: Any, tag: str, is_cell: bool) -> None:
+        table = self._table
+        if self._cell is not None:
+            self._run.parts.append(" ")
+        elif table and (is_cell or tag == "caption"):
+            self._end_paragraph()
+            self._cell, self._run.start = element, self._markup.start(element)
+        elif table and tag == "tr":
+            table.row, table.column = table.row + 1, 0
+        else:
+            self._end_paragraph()
+            start = self._run.start = self._markup.start(element)
+            if tag == "table" and not table and not _wraps_a_table(element):
+                self._table = _Table(element, self._markup.place(start))
+            if self._progress and start and tag == "table":
+                self._progress(start, self._markup.length)
+
+    def _leave(self, element: Any) -> None:
+        self._looks.pop()
+        if element is self._cell:
+            self._end_cell(element)
+        elif element.tag not in _BLOCKS:
+            return
+        elif self._cell is not None:
+            self._run.parts.append(" ")
+        else:
+            self._end_paragraph()
+            if self._table and element is self._table.element:
+                self._blocks.extend(_table_blocks(self._table))
+                self._table = None
+
+    def _claim(self, element: Any) -> tuple[int, int, int, int]:
+        assert self._table
+        rowspan, colspan = _span(element.get("rowspan")), _span(element.get("colspan"))
+        self._covered += rowspan * colspan
+        limits.CELLS.check(self._covered)
+        return *self._table.claim(rowspan, colspan), rowspan, colspan
+
+    def _end_cell(self, element: Any) -> None:
+        assert self._table
+        run, self._run, self._cell = self._run, _Run(), None
+        if element.tag == "caption":
+            self._table.caption = run.text()
+            return
+        row, column, rowspan, colspan = self._claim(element)
+        if run.look and (text := run.text()):
+            header = element.tag == "th" or element.getparent().getparent().tag == "thead"
+            place = self._markup.cell_place(run.start)
+            self._table.cells.append(
+                RawCell(
+                    row, column, text, rowspan, colspan, run.indent, header, run.look.bold,
+                    place=place,
+                )
+            )  # fmt: skip
+
+    def _end_paragraph(self) -> None:
+        run = self._run
+        if run.look is None:
+            run.parts.clear()
+            return
+        self._run = _Run()
+        text, look = run.text(), run.look
+        if text and not is_page_number(text) and not (look.link and len(text) < 80):
+            level = look.heading or heading_level(text, Look(look.bold, look.italic, look.large))
+            self._blocks.append(Paragraph(text, level, self._markup.paragraph_place(run.start)))
+
+
+def _inherit(look: _Inherited, element: Any, tag: str, style: Style, is_cell: bool) -> _Inherited:
+    if style.plain and not is_cell and tag != "a" and tag not in _HEADINGS:
+        return look
+    return _Inherited(
+        look.bold if style.bold is None else style.bold,
+        look.italic if style.italic is None else style.italic,
+        look.large if style.large is None else style.large,
+        look.link or (tag == "a" and not look.heading > 0 and _is_navigation(element))
+        or (tag == "a" and look.heading > 3 and _is_navigation(element)),
+        _HEADINGS.get(tag, look.heading),
+        style.indent + (0 if is_cell else look.indent),
+    )
+
+
+def _is_navigation(link: Any) -> bool:
+    return bool(link.get("href", "").startswith("#"))
+
+
+def _is_footnote_mark(element: Any, tag: str) -> bool:
+    text = "".join(element.itertext())
+    return len(text) < 24 and FOOTNOTE_MARK.fullmatch(text) is not None
+
+
+def _span(attribute: str | None) -> int:
+    digits = (attribute or "").strip()
+    if not digits.isdecimal():
+        return 1
+    span = int(digits[:12])
+    limits.SPAN.check(span)
+    return max(span, 1)
+
+
+def _wraps_a_table(table: Any) -> bool:
+    """Whether a table only frames a page. A one-row table in a cell is just that cell's text."""
+    for inner in table.iterdescendants("table"):
+        rows = inner.iter("tr")
+        if next(rows, None) is not None and next(rows, None) is not None:
+            return True
+    return False
+
+
+def _table_blocks(table: _Table) -> Iterator[Block]:
+    """Filings set "Item 7." and its title side by side in a table: that is a heading."""
+    cells = table.cells
+    if 0 < len(cells) <= 2 and cells[0].row == cells[-1].row and cells[-1].bold:
+        text = " ".join(cell.text for cell in cells)
+        if numbered_level(text) and (level := heading_level(text, Look(bold=True))):
+            yield Paragraph(text, level, cells[0].place)
+            return
+    yield Grid(cells, table.caption, place=table.place)

@@ -1,0 +1,34 @@
+"""How much Crossfoot agrees to read. Each limit is checked before the work that it guards."""
+
+from dataclasses import dataclass
+
+from crossfoot.errors import CrossfootError
+
+
+class ReadError(CrossfootError):
+    """A file or table that cannot be read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    most: int
+    what: str
+    remedy: str = "split it into smaller files"
+
+    def check(self, count: int) -> None:
+        if count > self.most:
+            raise self.error()
+
+    def error(self) -> ReadError:
+        return ReadError(f"it is past the limit of {self.most:,} {self.what}; {self.remedy}")
+
+
+BYTES = Limit(64_000_000, "bytes")
+UNPACKED_BYTES = Limit(200_000_000, "bytes unpacked")
+PAGES = Limit(2_000, "pages")
+CELLS = Limit(2_000_000, "cells")
+LINES = Limit(2_000_000, "lines")
+TAGS = Limit(4_000_000, "tags")
+COLUMNS = Limit(16_384, "columns in a table")
+SPAN = Limit(1_000, "rows or columns in one merged cell", "correct or remove that merge")
+NESTING = Limit(2_000, "levels of nesting", "close the tags that are left open")

@@ -1,0 +1,59 @@
+"""The text of a file, and places in it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable
+
+from crossfoot.document.model import Place
+from crossfoot.readers import limits
+from crossfoot.readers.limits import ReadError
+
+Progress = Callable[[int, int], None]
+"""Told how much is done, and of what total."""
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+
+
+def decode(data: bytes, encoding: str | None) -> str:
+    text = _decoded_as(data, encoding) if encoding else _detected(data)
+    if text is None or "\0" in text or len(_CONTROL.findall(text, 0, 4096)) > 40:
+        raise ReadError(
+            "it is binary, or not in UTF-8, UTF-16 or Windows-1252; "
+            "if it is text, name its encoding with the encoding option"
+        )
+    return text.removeprefix("\ufeff")
+
+
+def _detected(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes
+
+    # Unrestricted, it misreads short files. Tables look like noise to it, hence the threshold.
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    return None if match is None else str(match)
+
+
+def _decoded_as(data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding)
+    except LookupError:
+        raise ReadError(f"{encoding!r} is not an encoding; try one such as cp1250") from None
+    except UnicodeError:
+        raise ReadError(f"it is not in {encoding}; name another encoding, or none") from None
+
+
+class Source:
+    """A text whose character offsets can be turned into places."""
+
+    def __init__(self, text: str) -> None:
+        limits.BYTES.check(len(text))
+        limits.LINES.check(max(text.count("\n"), text.count("\r")))
+        self.text = text
+        self.line_starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
+
+    def place(self, start: int, end: int) -> Place:
+        return Place(None, None, bisect_right(self.line_starts, start), (start, end))
+
+    def lines(self) -> list[str]:
+        """Without their ends; line n starts at `line_starts[n]`."""
+        return _LINE_END.split(self.text)
