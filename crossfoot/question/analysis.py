@@ -1,0 +1,38 @@
+"""Everything that can be read from a question without a document or a model."""
+
+from dataclasses import dataclass
+
+from crossfoot.document.figures import find_figures
+from crossfoot.document.model import Figure
+from crossfoot.question.glossary import Glossary, Term, load_glossary
+from crossfoot.question.periods import AskedPeriod, asked_periods
+from crossfoot.question.words import Word, stems, words
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    words: tuple[Word, ...]
+    stems: frozenset[str]
+    """Of the content words."""
+    figures: tuple[Figure, ...]
+    """The amounts that the question itself supplies."""
+    terms: tuple[Term, ...]
+    synonym_stems: frozenset[str]
+    """The stems that the synonyms of `terms` add to `stems`."""
+    periods: tuple[AskedPeriod, ...]
+
+
+def analyse(text: str, glossary: Glossary | None = None) -> Question:
+    text_words, own = words(text), stems(text)
+    terms = (glossary or load_glossary()).find(text_words)
+    periods = asked_periods(text)
+    figures = tuple(
+        figure
+        for figure in find_figures(text)
+        if not any(
+            period.when.year and period.start <= figure.start < period.end for period in periods
+        )
+    )
+    synonyms = frozenset().union(*(stems(phrase) for term in terms for phrase in term.synonyms))
+    return Question(text, text_words, own, figures, terms, synonyms - own, periods)

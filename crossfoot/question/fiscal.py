@@ -1,0 +1,57 @@
+"""A company's fiscal calendar, worked out from the periods that it prints.
+
+A *point* is a month counted from year 0, so that March 2025 less 12 is March 2024.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from crossfoot.document.model import Period
+
+_SPILL_DAYS = 7
+"""A year of 52 or 53 weeks may end this far into the next month."""
+
+
+def point_of(year: int, month: int, day: int | None = None) -> int:
+    return year * 12 + month - (1 if day and day <= _SPILL_DAYS else 0)
+
+
+@dataclass(frozen=True, slots=True)
+class FiscalCalendar:
+    last_month: int = 12
+    named_by_start: bool | None = None
+    """Whether the year that ends in January 2025 is fiscal 2024. None where nothing says."""
+
+    def end_of(self, fiscal_year: int, quarter: int = 4) -> int:
+        """The point at which a quarter of a fiscal year ends."""
+        return (fiscal_year + bool(self.named_by_start)) * 12 + self.last_month - 3 * (4 - quarter)
+
+    def year_at(self, point: int) -> int:
+        return (point - self.last_month + 11) // 12 - bool(self.named_by_start)
+
+
+def fiscal_calendar(periods: Iterable[Period]) -> FiscalCalendar | None:
+    """The calendar that most of the periods imply, or None. Repeats count as votes."""
+    dated = [
+        (period, point_of(period.end.year, period.end.month, period.end.day))
+        for period in periods
+        if period.end
+    ]
+    # Six, nine and twelve months start with the fiscal year, and so does a first quarter.
+    starts = Counter(
+        (point - (3 * period.quarter if period.quarter else period.months or 0)) % 12
+        for period, point in dated
+        if period.quarter or period.months in (6, 9, 12)
+    )
+    balances = sorted({point for period, point in dated if period.months is None})
+    if not starts and len(balances) == 2 and balances[1] - balances[0] in (3, 6, 9):
+        # An interim balance sheet is set against the last year's end.
+        starts[balances[0] % 12] = 1
+    if not starts:
+        return None
+    by_end = FiscalCalendar(starts.most_common(1)[0][0] or 12)
+    namings = Counter(
+        period.fiscal_year < by_end.year_at(point) for period, point in dated if period.fiscal_year
+    )
+    return FiscalCalendar(by_end.last_month, namings.most_common(1)[0][0] if namings else None)
