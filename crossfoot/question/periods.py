@@ -86,9 +86,12 @@ _PHRASES: tuple[tuple[str, Callable[[str], _Meaning]], ...] = (
         _last_years,
     ),
     (rf"(?:last|past) {_COUNT} quarters", _is(Kind.NAMED, _QUARTER)),
-    (rf"{_LATEST} (?:fiscal )?quarter(?! (?:of|in)\b)", _is(Kind.LATEST, _QUARTER)),
+    (r"(?:last|final) quarter(?= (?:of|in) )", _is(Kind.NAMED, When(months=3, quarter=4))),
+    (rf"{_LATEST} (?:fiscal )?quarter", _is(Kind.LATEST, _QUARTER)),
     (
-        r"(?:fiscal )?year[- ]?end|(?:end|start|beginning) of (?:the |last )?(?:fiscal )?year",
+        r"(?:fiscal )?year[- ]?end|end of (?:the |last )?(?:fiscal )?year"
+        r"|(?<=since the )(?:start|beginning) of the (?:fiscal )?year"
+        r"|end of(?= (?:fiscal|fy|(?:19|20)\d\d))",
         _is(Kind.YEAR_END),
     ),
     (

@@ -267,6 +267,6 @@ class Timing:
 
 def _quarter(asked: AskedPeriod) -> int | None:
     """The fiscal quarter with which the period ends, if it says."""
-    if asked.kind is Kind.YEAR_END:
-        return 4
-    return asked.when.quarter or (2 * asked.when.half if asked.when.half else None)
+    if asked.when.half:
+        return 2 * asked.when.half
+    return asked.when.quarter or (4 if asked.kind is Kind.YEAR_END else None)

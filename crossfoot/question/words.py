@@ -61,6 +61,7 @@ _IRREGULAR = {
     "percentages": "percent",
     "repaid": "repay",
     "spent": "spend",
+    "united": "united",
     "used": "use",
     "women": "woman",
 }
