@@ -1,0 +1,244 @@
+"""What every public call returns, and `execute`, the call that needs no model."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+from crossfoot.document.model import Document
+from crossfoot.errors import CrossfootError
+from crossfoot.executor.display import Value
+from crossfoot.executor.interpreter import run
+from crossfoot.executor.trace import Source, Trace, TracedStep, json_value
+from crossfoot.grammar.parser import parse
+from crossfoot.grammar.printer import operand_text
+from crossfoot.grammar.syntax import Program, Reference
+
+Status = Literal["answered", "unsure", "not_found"]
+Evidence = tuple[tuple[Reference, float], ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Alternative:
+    """Another reading of the question."""
+
+    trace: Trace
+    confidence: float | None = None
+
+    @property
+    def program(self) -> str:
+        return self.trace.text
+
+    @property
+    def value(self) -> Value:
+        return self.trace.value
+
+    @property
+    def display(self) -> str:
+        return self.trace.display
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return self.trace.sources
+
+    def to_dict(self) -> dict[str, Any]:
+        return _workings(self.trace) | {"confidence": self.confidence}
+
+    def __repr__(self) -> str:
+        return f"<Alternative {self.display!r} by {self.program}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Answer:
+    """A result with its workings, or the reason why there is none.
+
+    Unless the status is "answered", `trace` and all that comes from it is None or empty. The best
+    reading of an "unsure" answer is its first alternative.
+    """
+
+    status: Status
+    trace: Trace | None = None
+    confidence: float | None = None
+    """The probability of being right. None from `execute`."""
+    reason: str | None = None
+    alternatives: tuple[Alternative, ...] = ()
+    question: str | None = None
+    notes: tuple[str, ...] = ()
+    """What was assumed, and what the trace warns of."""
+    document: Document | None = field(default=None, compare=False)
+    evidence: Evidence = ()
+    """What was retrieved, with scores, the best first."""
+
+    @classmethod
+    def answered(
+        cls,
+        trace: Trace,
+        confidence: float | None = None,
+        *,
+        alternatives: Iterable[Alternative] = (),
+        question: str | None = None,
+        notes: Iterable[str] = (),
+        evidence: Sequence[tuple[Reference, float]] = (),
+    ) -> "Answer":
+        return cls(
+            "answered",
+            trace,
+            confidence,
+            alternatives=tuple(alternatives),
+            question=question,
+            notes=(*notes, *trace.notes),
+            document=trace.document,
+            evidence=tuple(evidence),
+        )
+
+    @classmethod
+    def unsure(
+        cls,
+        trace: Trace,
+        confidence: float,
+        reason: str,
+        *,
+        alternatives: Iterable[Alternative] = (),
+        question: str | None = None,
+        notes: Iterable[str] = (),
+        evidence: Sequence[tuple[Reference, float]] = (),
+    ) -> "Answer":
+        """`trace`, the best reading, goes before the other alternatives."""
+        readings = (Alternative(trace, confidence), *alternatives)
+        return cls(
+            "unsure",
+            None,
+            confidence,
+            reason,
+            readings,
+            question,
+            tuple(notes),
+            trace.document,
+            tuple(evidence),
+        )
+
+    @classmethod
+    def not_found(
+        cls,
+        reason: str,
+        document: Document | None = None,
+        *,
+        confidence: float | None = None,
+        alternatives: Iterable[Alternative] = (),
+        question: str | None = None,
+        notes: Iterable[str] = (),
+        evidence: Sequence[tuple[Reference, float]] = (),
+    ) -> "Answer":
+        return cls(
+            "not_found",
+            None,
+            confidence,
+            reason,
+            tuple(alternatives),
+            question,
+            tuple(notes),
+            document,
+            tuple(evidence),
+        )
+
+    @property
+    def value(self) -> Value | None:
+        """An exact number in the printed scale, yes or no, a label, or a tuple of labels."""
+        return self.trace.value if self.trace else None
+
+    @property
+    def scale(self) -> Fraction | None:
+        """`value * scale` is the true amount. None where nothing says."""
+        return self.trace.scale if self.trace else None
+
+    @property
+    def unit(self) -> str | None:
+        return self.trace.unit if self.trace else None
+
+    @property
+    def display(self) -> str | None:
+        return self.trace.display if self.trace else None
+
+    @property
+    def program(self) -> str | None:
+        """With values: ``subtract(946, 811), divide(#0, 811)``. The tree is `trace.program`."""
+        return self.trace.text if self.trace else None
+
+    @property
+    def reference_program(self) -> str | None:
+        """With places: ``subtract(T1!B3, T1!C3), divide(#0, T1!C3)``."""
+        return self.trace.reference_text if self.trace else None
+
+    @property
+    def steps(self) -> tuple[TracedStep, ...]:
+        return self.trace.steps if self.trace else ()
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return self.trace.sources if self.trace else ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Only what `json.dumps` takes."""
+        return {
+            "status": self.status,
+            "question": self.question,
+            **_workings(self.trace),
+            "confidence": self.confidence,
+            "reason": self.reason,
+            "notes": list(self.notes),
+            "alternatives": [alternative.to_dict() for alternative in self.alternatives],
+            "evidence": [
+                {"reference": operand_text(reference), "score": float(score)}
+                for reference, score in self.evidence
+            ],
+        }
+
+    def __str__(self) -> str:
+        if self.trace:
+            return self.trace.display
+        return f"{'Unsure' if self.status == 'unsure' else 'Not found'}: {self.reason}"
+
+    def __repr__(self) -> str:
+        if self.trace is None:
+            return f"<Answer {self.status}: {self.reason!r}>"
+        confidence = "" if self.confidence is None else f", confidence {self.confidence:.2f}"
+        return f"<Answer {self.display!r} by {self.program}{confidence}>"
+
+    def _repr_html_(self) -> str:
+        from crossfoot.explain.page import render
+
+        return render(self)
+
+
+def execute(
+    program: str | Program, document: Document | None = None, *, strict: bool = False
+) -> Answer:
+    """Run a program, with no model. `strict` refuses any literal found nowhere in the document.
+
+    >>> execute("subtract(946, 811), divide(#0, 811)").display
+    '16.65%'
+    """
+    if not isinstance(program, str | Program):
+        raise CrossfootError(f"A program is text, not {type(program).__name__}. Write 'add(1, 2)'.")
+    if not isinstance(document, Document | None):
+        raise CrossfootError(
+            f"execute takes a Document, not {type(document).__name__}. Use crossfoot.read(path)."
+        )
+    tree = parse(program) if isinstance(program, str) else program
+    return Answer.answered(run(tree, document, strict=strict))
+
+
+def _workings(trace: Trace | None) -> dict[str, Any]:
+    if trace is None:
+        empty = dict.fromkeys(("value", "scale", "unit", "display", "program", "reference_program"))
+        return empty | {"steps": [], "sources": []}
+    return {
+        "value": json_value(trace.value),
+        "scale": json_value(trace.scale),
+        "unit": trace.unit,
+        "display": trace.display,
+        "program": trace.text,
+        "reference_program": trace.reference_text,
+        "steps": [step.to_dict() for step in trace.steps],
+        "sources": [source.to_dict() for source in trace.sources],
+    }

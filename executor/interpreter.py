@@ -1,0 +1,109 @@
+"""Runs a program in exact rationals, and keeps the workings.
+
+>>> from crossfoot.grammar.parser import parse
+>>> trace = run(parse("subtract(946, 811), divide(#0, 811)"))
+>>> trace.value, trace.display
+(Fraction(135, 811), '16.65%')
+"""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from crossfoot.document.model import Document, Figure
+from crossfoot.executor.binding import Binder, remarks
+from crossfoot.executor.errors import DivisionByZeroError, OutOfRangeError
+from crossfoot.executor.labels import labels
+from crossfoot.executor.trace import Bound, Trace, TracedStep
+from crossfoot.executor.units import Quantity, cautions, measure
+from crossfoot.grammar.check import check
+from crossfoot.grammar.operations import OPERATIONS, Kind, Operation, Positions
+from crossfoot.grammar.power import MAX_MAGNITUDE, PRECISION, Rounded, magnitude
+from crossfoot.grammar.syntax import Program, Step
+
+MAX_BITS = 13_000
+"""Of a result's numerator or denominator: about 3,900 digits."""
+
+_NO_FIGURE = Quantity(Fraction(0))
+
+
+def run(
+    program: Program,
+    document: Document | None = None,
+    *,
+    strict: bool = False,
+    given: Sequence[Figure] | None = None,
+    by_period: bool = False,
+) -> Trace:
+    """Raises a `ProgramError` that names the step at fault.
+
+    A literal is bound to the place that prints it, if there is just one; `strict` refuses one
+    that is printed nowhere. With `given`, the figures of a question, literals take their units
+    and scales from those instead. `by_period` asks for a time where several headers could label
+    a result.
+    """
+    check(program)
+    binder = Binder(document, strict, given)
+    steps: list[TracedStep] = []
+    for step in program.steps:
+        steps.append(run_step(step, binder.bind(step, steps), steps, by_period))
+    return Trace(program, tuple(steps), document)
+
+
+def run_step(
+    step: Step, operands: tuple[Bound, ...], earlier: Sequence[TracedStep], by_period: bool = False
+) -> TracedStep:
+    index, operation = len(earlier), OPERATIONS[step.operation]
+    quantities = [bound.quantity or _NO_FIGURE for bound in operands]
+    result = _apply(operation, [quantity.value for quantity in quantities], index)
+    notes = [note for bound in operands for note in remarks(bound)]
+    notes = list(dict.fromkeys(notes)) + cautions(operation.name, quantities)
+    if isinstance(result, bool):
+        return TracedStep(index, step, operands, result, None, tuple(notes))
+    if isinstance(result, Fraction):
+        if type(result) is Rounded:
+            notes.append(f"The power is rounded to {PRECISION} significant digits.")
+            result = Fraction(result)
+        quantity = measure(operation.name, quantities, result)
+        _check_size(result, index)
+        _check_size(quantity.scale, index)
+        return TracedStep(index, step, operands, result, quantity, tuple(notes))
+    if operation.gives is Kind.CONTENT:
+        (only,) = operands
+        return TracedStep(index, step, operands, only.value, only.quantity, tuple(notes))
+    names = labels(operands, result, earlier, by_period)
+    if operation.gives is Kind.LABEL and len(names) > 1:
+        notes.append(f"{len(names)} operands tie, so all of them are named.")
+    single = operation.gives is Kind.LABEL and len(names) == 1
+    value = names[0] if single else names
+    return TracedStep(index, step, operands, value, None, tuple(notes), result)
+
+
+def _apply(
+    operation: Operation, numbers: list[Fraction], index: int
+) -> Fraction | bool | Positions:
+    try:
+        return operation.function(numbers)
+    except ZeroDivisionError:
+        raise DivisionByZeroError("division by zero. Check the operands.", index) from None
+    except OverflowError:
+        raise _out_of_range(index) from None
+    except ValueError as error:
+        raise OutOfRangeError(f"{error}. Check the signs of the operands.", index) from None
+
+
+def _check_size(number: Fraction | None, index: int) -> None:
+    if not number:
+        return
+    bits = max(number.numerator.bit_length(), number.denominator.bit_length())
+    if bits > MAX_BITS:
+        raise OutOfRangeError(
+            "the exact result has thousands of digits. Use exp for repeated products.", index
+        )
+    if bits > MAX_MAGNITUDE and abs(magnitude(number)) > MAX_MAGNITUDE:
+        raise _out_of_range(index)
+
+
+def _out_of_range(index: int) -> OutOfRangeError:
+    return OutOfRangeError(
+        f"the result is outside 1e-{MAX_MAGNITUDE} to 1e{MAX_MAGNITUDE}. Check the operands.", index
+    )

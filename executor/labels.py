@@ -1,0 +1,96 @@
+"""The header that names an operand: the one that tells it from the step's other operands."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from crossfoot.document.model import Cell, Table
+from crossfoot.executor.errors import NoLabelError
+from crossfoot.executor.trace import Bound, Source, TracedStep
+from crossfoot.grammar.printer import operand_text
+from crossfoot.grammar.syntax import Reference, StepRef
+
+Name = tuple[str, str]
+"""Where a name stands ("row", "column", "table" or "period"), and its text."""
+
+_MAX_NAMES = 12
+_MAX_PARTS = 3
+
+
+def labels(
+    operands: Sequence[Bound], picked: Sequence[int], earlier: Sequence[TracedStep], by_period: bool
+) -> tuple[str, ...]:
+    """The labels of the picked operands. `by_period` prefers a header that names a time."""
+    behind = [_places_behind(bound, earlier) for bound in operands]
+    for position, places in enumerate(behind):
+        if not places:
+            raise NoLabelError(
+                f"{operand_text(operands[position].operand)} stands for no one place, so it has "
+                "no label. Write a reference such as T1!B3.",
+                len(earlier),
+            )
+    for reading in _readings(behind):
+        names = [_shared_names(places, by_period) for places in reading]
+        counts = Counter(name for own in names for name in own)
+        found = [_telling(names[position], names, counts) for position in picked]
+        if all(found):
+            return tuple(found)
+    raise NoLabelError("no header tells the operands apart. Compare other cells.", len(earlier))
+
+
+def _places_behind(bound: Bound, earlier: Sequence[TracedStep]) -> list[Source]:
+    """The places that an operand was computed from, the leftmost first."""
+    places: dict[Reference, Source] = {}
+    seen, waiting = set(), [bound]
+    while waiting:
+        bound = waiting.pop()
+        if bound.source:
+            places.setdefault(bound.source.reference, bound.source)
+        elif isinstance(bound.operand, StepRef) and bound.operand not in seen:
+            seen.add(bound.operand)
+            waiting.extend(reversed(earlier[bound.operand.index].operands))
+    return list(places.values())
+
+
+def _readings(behind: list[list[Source]]) -> Iterator[list[list[Source]]]:
+    """Which of its places speak for each operand, from the most telling choice to the least."""
+    yield behind
+    # A year's growth uses two years, and goes by the one that comes first in its formula.
+    yield [places[:1] for places in behind]
+    # Each step may start from one shared total.
+    common = set.intersection(*({place.reference for place in places} for places in behind))
+    yield [[p for p in places if p.reference not in common] or places for places in behind]
+
+
+def _shared_names(places: Sequence[Source], by_period: bool) -> list[Name]:
+    others = [set(_names(place)) for place in places[1:]]
+    shared = [name for name in _names(places[0]) if all(name in other for other in others)]
+    if by_period:
+        shared.sort(key=lambda name: not re.search(r"(?<!\d)(19|20)\d\d(?!\d)", name[1]))
+    return shared
+
+
+def _names(place: Source) -> list[Name]:
+    """Best first: the row's own label before its parents, a short column name before a long one."""
+    item, names = place.item, []
+    if isinstance(item, Cell) and isinstance(place.within, Table):
+        names += [("row", name) for name in reversed(item.row_path)]
+        names += [("column", name) for name in sorted(reversed(item.column_path), key=len)]
+        names += [("table", place.within.title)]
+    if item.period:
+        names.append(("period", str(item.period.fiscal_year or item.period.year)))
+    return [name for name in dict.fromkeys(names) if name[1]][:_MAX_NAMES]
+
+
+def _telling(own: list[Name], everyone: list[list[Name]], counts: Counter[Name]) -> str:
+    """The fewest of an operand's names that no other operand has all of."""
+    for name in own:
+        if counts[name] == 1:
+            return name[1]
+    useful = [name for name in own if counts[name] < len(everyone)]
+    for size in range(2, _MAX_PARTS + 1):
+        for parts in combinations(useful, size):
+            if not any(other is not own and all(p in other for p in parts) for other in everyone):
+                return " ".join(text for _, text in parts)
+    return ""

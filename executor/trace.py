@@ -1,0 +1,234 @@
+"""The workings of a run: each step, its operands, and where each operand is printed."""
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+from crossfoot.document.model import Cell, Document, Figure, Period, Sentence, Table
+from crossfoot.executor.display import Value, decimal_text, display
+from crossfoot.executor.units import Quantity
+from crossfoot.grammar.printer import operand_text, step_text, to_text
+from crossfoot.grammar.syntax import Number, Operand, Program, Reference, Step
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A place in the document: a cell of a table, or a figure of a sentence."""
+
+    reference: Reference
+    item: Cell | Figure
+    within: Table | Sentence = field(repr=False, compare=False)
+
+    @property
+    def name(self) -> str:
+        """``T1!B3`` or ``S4.2``."""
+        return operand_text(self.reference)
+
+    def to_dict(self) -> dict[str, Any]:
+        item, within = self.item, self.within
+        span = item.place.span or (within.place.span if isinstance(item, Figure) else None)
+        common = {
+            "reference": self.name,
+            "raw": item.raw,
+            "value": json_value(item.value),
+            "unit": item.unit,
+            "scale": json_value(item.scale),
+            "period": _period_dict(item.period),
+            "sheet": item.place.sheet or within.place.sheet,
+            "page": item.place.page or within.place.page,
+            "line": item.place.line or within.place.line,
+            "span": list(span) if span else None,
+        }
+        if isinstance(within, Sentence):
+            return common | {"sentence": within.number, "text": within.text}
+        assert isinstance(item, Cell)
+        return common | {
+            "table": within.number,
+            "title": within.title,
+            "address": item.address,
+            "row_path": list(item.row_path),
+            "column_path": list(item.column_path),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    """An operand, with its value and its place."""
+
+    operand: Operand
+    """As written. The row of a ``table_*`` step becomes a reference for each of its cells."""
+    quantity: Quantity | None
+    """None for a cell that holds no figure."""
+    source: Source | None = None
+    candidates: tuple[Source, ...] = ()
+    """The places that print a literal, where there are several and so none is its `source`."""
+
+    @property
+    def value(self) -> Fraction | str:
+        if self.quantity is not None:
+            return self.quantity.value
+        assert self.source is not None
+        return self.source.item.raw
+
+    @property
+    def display(self) -> str:
+        return str(self.value) if self.quantity is None else _display(self.quantity)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "operand": operand_text(self.operand),
+            "value": json_value(self.value),
+            "source": self.source.name if self.source else None,
+            "candidates": [candidate.name for candidate in self.candidates],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class TracedStep:
+    index: int
+    step: Step
+    operands: tuple[Bound, ...]
+    value: Value
+    quantity: Quantity | None = None
+    """None unless `value` is a number."""
+    notes: tuple[str, ...] = ()
+    picked: tuple[int, ...] = ()
+    """For a label, the positions of the operands that it names."""
+
+    @property
+    def operation(self) -> str:
+        return self.step.operation
+
+    @property
+    def unit(self) -> str | None:
+        return self.quantity.unit if self.quantity else None
+
+    @property
+    def scale(self) -> Fraction | None:
+        return self.quantity.scale if self.quantity else None
+
+    @property
+    def display(self) -> str:
+        return _display(self.quantity) if self.quantity else display(self.value)
+
+    @property
+    def text(self) -> str:
+        """The step with values in place of references: ``subtract(946, 811)``."""
+        return step_text(self.step, _literals(self.operands))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "step": self.index,
+            "operation": self.operation,
+            "operands": [operand.to_dict() for operand in self.operands],
+            "result": json_value(self.value),
+            "unit": self.unit,
+            "scale": json_value(self.scale),
+            "display": self.display,
+            "notes": list(self.notes),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """A finished run. Its value, unit, scale and display are those of its last step."""
+
+    program: Program
+    steps: tuple[TracedStep, ...]
+    document: Document | None = field(default=None, repr=False)
+
+    @property
+    def value(self) -> Value:
+        return self.steps[-1].value
+
+    @property
+    def unit(self) -> str | None:
+        return self.steps[-1].unit
+
+    @property
+    def scale(self) -> Fraction | None:
+        return self.steps[-1].scale
+
+    @property
+    def display(self) -> str:
+        return self.steps[-1].display
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(f"Step #{step.index}: {note}" for step in self.steps for note in step.notes)
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """Each place used, once, in the order of first use."""
+        bound = (operand.source for step in self.steps for operand in step.operands)
+        return tuple({source.reference: source for source in bound if source}.values())
+
+    @property
+    def text(self) -> str:
+        """The program with values: ``subtract(946, 811), divide(#0, 811)``."""
+        return ", ".join(step.text for step in self.steps)
+
+    @property
+    def reference_text(self) -> str:
+        """The program with places, bound literals included: ``subtract(T1!B3, T1!C3), ...``."""
+        return to_text(self.bound_program)
+
+    @property
+    def bound_program(self) -> Program:
+        """The program with a reference for each literal whose place prints that very value."""
+        return Program(tuple(_with_references(step) for step in self.steps))
+
+    def with_unit(self, unit: str | None) -> "Trace":
+        """The same number in another unit. With None, 150% is shown as the ratio 1.5."""
+        last = self.steps[-1]
+        if last.quantity is None:
+            return self
+        last = replace(last, quantity=replace(last.quantity, unit=unit))
+        return replace(self, steps=(*self.steps[:-1], last))
+
+
+def json_value(value: Value | None) -> Any:
+    if isinstance(value, Fraction):
+        return value.numerator if value.denominator == 1 else float(value)
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _display(quantity: Quantity) -> str:
+    if quantity.each and quantity.scale:
+        return display(quantity.value * quantity.scale, quantity.unit)
+    return display(quantity.value, quantity.unit, quantity.scale)
+
+
+def _literals(operands: tuple[Bound, ...]) -> dict[Operand, Number]:
+    return {
+        bound.operand: _literal(bound.quantity)
+        for bound in operands
+        if isinstance(bound.operand, Reference) and bound.quantity is not None
+    }
+
+
+def _literal(quantity: Quantity) -> Number:
+    if quantity.unit == "percent" and quantity.scale in (None, 1):
+        return Number(f"{decimal_text(quantity.value * 100)}%")
+    return Number(decimal_text(quantity.value))
+
+
+def _with_references(traced: TracedStep) -> Step:
+    places = {
+        bound.operand: bound.source.reference
+        for bound in traced.operands
+        if bound.source and bound.source.item.value == bound.value
+    }
+    return Step(traced.operation, tuple(places.get(each, each) for each in traced.step.operands))
+
+
+def _period_dict(period: Period | None) -> dict[str, Any] | None:
+    if period is None:
+        return None
+    return {
+        "year": period.year,
+        "end": period.end.isoformat() if period.end else None,
+        "months": period.months,
+        "quarter": period.quarter,
+        "fiscal_year": period.fiscal_year,
+    }
