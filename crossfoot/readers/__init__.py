@@ -1,9 +1,13 @@
 """From a file to a `Document`: a reader for each format, then one stage that all of them share."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from crossfoot.document.model import Document
+from crossfoot.document.raw import Grid
+from crossfoot.readers import formats
+from crossfoot.readers.limits import ReadError
 from crossfoot.readers.source import Progress
 
 
@@ -14,8 +18,22 @@ def read(
     decimal: str | None = None,
     progress: Progress | None = None,
 ) -> Document:
-    """Read a report: HTML, xlsx, PDF, Markdown, CSV, TSV or plain text."""
-    from crossfoot.readers import formats
+    """Read a report: HTML, xlsx, a text PDF, Markdown, CSV, TSV or plain text.
+
+    `encoding` is needed for text that is not UTF-8, UTF-16 or Windows-1252, and `decimal` ("."
+    or ",") where a table's figures could be read either way. `progress(done, total)` is called
+    as the pages, sheets or characters go by.
+    """
     from crossfoot.readers.assemble import assemble
 
-    return assemble(formats.file_blocks(Path(path), encoding, progress), Path(path).name)
+    if decimal not in (None, ".", ","):
+        raise ReadError(f'the decimal mark cannot be {decimal!r}; use "." or ","')
+    file = Path(path)
+    with formats.naming(file):
+        blocks = formats.file_blocks(file, encoding, progress)
+        if decimal:
+            blocks = [replace(b, decimal=decimal) if isinstance(b, Grid) else b for b in blocks]
+        document = assemble(blocks, file.name)
+        if not (document.tables or document.sentences):
+            raise ReadError("it holds no table and no text; check that it is the whole report")
+    return document

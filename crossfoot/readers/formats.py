@@ -1,10 +1,13 @@
 """Which reader takes which file. Each is imported on first use, to keep the start quick."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
 from crossfoot.document.raw import Block
+from crossfoot.errors import CrossfootError
 from crossfoot.readers import limits
 from crossfoot.readers.limits import ReadError
 from crossfoot.readers.source import Progress, decode
@@ -12,33 +15,85 @@ from crossfoot.readers.source import Progress, decode
 _BY_SUFFIX = {
     ".csv": "delimited",
     ".tsv": "delimited",
+    ".tab": "delimited",
     ".htm": "html",
     ".html": "html",
     ".xhtml": "html",
     ".md": "markdown",
     ".markdown": "markdown",
-    ".txt": "plain",
     ".xlsx": "workbook",
     ".xlsm": "workbook",
     ".pdf": "pdf",
 }
-_HTML_TABLE = re.compile(r"<t(able|r)[\s>]", re.I)
-_PIPE_ROW = re.compile(r"^[ \t]*\||^[ \t:]*-[- \t:]*\|", re.M)
+_ANY_TEXT = ("", ".txt", ".text")
+_SAVE_AS = {
+    **dict.fromkeys((".xls", ".xlsb", ".ods", ".numbers"), "save it as .xlsx"),
+    **dict.fromkeys((".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx"), "save it as HTML or PDF"),
+    **dict.fromkeys((".zip", ".gz", ".xz", ".7z", ".tar"), "unpack it first"),
+    **dict.fromkeys((".png", ".jpg", ".jpeg", ".tif", ".tiff"), "make a text PDF of it with OCR"),
+}
+_OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
+
+# Old EDGAR text filings wrap their aligned columns in <TABLE>, so only cells prove HTML.
+_HTML = re.compile(r"<(?:t[dhr]|html|body)[\s>]", re.I)
+_PIPE_TABLE = re.compile(r"^[ \t]*\|.*\|[ \t\r]*$|^[ :]*-[- :]*\|[- :|\r]*$", re.M)
+_FILE_NAME = re.compile(r"[^\n,;|]{1,255}\.[a-z]{2,5}", re.I)
 
 
 def file_blocks(
     path: Path, encoding: str | None = None, progress: Progress | None = None
 ) -> list[Block]:
-    limits.BYTES.check(path.stat().st_size)
-    data = path.read_bytes()
-    name = _BY_SUFFIX[path.suffix.lower()]
-    return _run(name, data if name in ("pdf", "workbook") else decode(data, encoding), progress)
+    data, suffix = _content(path), path.suffix.lower()
+    reader = "pdf" if data.startswith(b"%PDF-") else _BY_SUFFIX.get(suffix)
+    if reader is None and suffix not in _ANY_TEXT:
+        remedy = _SAVE_AS.get(suffix, "use HTML, xlsx, PDF, Markdown, CSV, TSV or plain text")
+        raise ReadError(f"{suffix} files are not supported; {remedy}")
+    if data.startswith(_OFFICE_CONTAINER):
+        raise ReadError(
+            "it is encrypted, or in an old Office format; save it as .xlsx with no password"
+        )
+    if reader in ("pdf", "workbook"):
+        return _run(reader, data, progress)
+    text = decode(data, encoding)
+    return _run(reader or _reader_of(text), text, progress)
 
 
 def string_blocks(text: str) -> list[Block]:
-    if _HTML_TABLE.search(text):
-        return _run("html", text, None)
-    return _run("markdown" if _PIPE_ROW.search(text) else "delimited", text, None)
+    if _FILE_NAME.fullmatch(text):
+        raise ReadError(f"{text!r} is taken as a table's text; to read that file, pass a Path")
+    return _run(_reader_of(text), text, None)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Say in any error which file it is about."""
+    try:
+        yield
+    except CrossfootError as error:
+        raise ReadError(f"cannot read {str(path)!r}: {error}") from error
+
+
+def _content(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.BYTES.most + 1)
+    except OSError as error:
+        raise ReadError(f"{str(error.strerror).lower()}; check the path") from error
+    limits.BYTES.check(len(data))
+    if not data or data.isspace():
+        raise ReadError("it is empty; save or download it again")
+    return data
+
+
+def _reader_of(text: str) -> str:
+    from crossfoot.readers.delimited import is_delimited
+
+    limits.check_text(text)
+    if _HTML.search(text):
+        return "markdown" if _PIPE_TABLE.search(text) else "html"
+    if _PIPE_TABLE.search(text):
+        return "markdown"
+    return "delimited" if is_delimited(text) else "plain"
 
 
 def _run(reader: str, content: str | bytes, progress: Progress | None) -> list[Block]:

@@ -7,6 +7,7 @@ table, at the edge of any block element.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -16,6 +17,7 @@ from crossfoot.document.raw import Block, Grid, Paragraph, RawCell
 from crossfoot.readers import limits
 from crossfoot.readers.css import Style, StyleSheet
 from crossfoot.readers.headings import Look, heading_level, is_page_number, numbered_level
+from crossfoot.readers.marks import is_footnote_mark
 from crossfoot.readers.markup import Markup
 from crossfoot.readers.source import Progress
 
@@ -24,7 +26,6 @@ _BLOCKS = frozenset(
     """address article aside blockquote body caption center dd div dl dt figcaption figure footer
     h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section table td th tr ul""".split()  # noqa: SIM905
 )
-FOOTNOTE_MARK = re.compile(r"(?:[\s,]*(?:[(\[]\w{1,3}[)\]]|\d{1,2}\b|[a-zA-Z]\b|[*†‡§]))+[\s,]*")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
 _SPACE_POINTS = 2.5
 
@@ -136,7 +137,7 @@ class _Walk:
             self._enter_block(element, tag, is_cell)
         elif tag == "br":
             self._run.parts.append(" ")
-        elif style.raised and _is_footnote_mark(element, tag):
+        elif style.raised and is_footnote_mark("".join(islice(element.itertext(), 8))):
             return False
         elif style.spaced:
             self._run.parts.append(" ")
@@ -225,8 +226,7 @@ def _inherit(look: _Inherited, element: Any, tag: str, style: Style, is_cell: bo
         look.bold if style.bold is None else style.bold,
         look.italic if style.italic is None else style.italic,
         look.large if style.large is None else style.large,
-        look.link or (tag == "a" and not look.heading > 0 and _is_navigation(element))
-        or (tag == "a" and look.heading > 3 and _is_navigation(element)),
+        look.link or (tag == "a" and look.heading not in (1, 2, 3) and _is_navigation(element)),
         _HEADINGS.get(tag, look.heading),
         style.indent + (0 if is_cell else look.indent),
     )
@@ -234,11 +234,6 @@ def _inherit(look: _Inherited, element: Any, tag: str, style: Style, is_cell: bo
 
 def _is_navigation(link: Any) -> bool:
     return bool(link.get("href", "").startswith("#"))
-
-
-def _is_footnote_mark(element: Any, tag: str) -> bool:
-    text = "".join(element.itertext())
-    return len(text) < 24 and FOOTNOTE_MARK.fullmatch(text) is not None
 
 
 def _span(attribute: str | None) -> int:

@@ -28,7 +28,13 @@ UNPACKED_BYTES = Limit(200_000_000, "bytes unpacked")
 PAGES = Limit(2_000, "pages")
 CELLS = Limit(2_000_000, "cells")
 LINES = Limit(2_000_000, "lines")
-TAGS = Limit(4_000_000, "tags")
+TAGS = Limit(8_000_000, "tags")
+AREA = Limit(10_000_000, "cells in a sheet, blank ones counted", "delete its far-off columns")
 COLUMNS = Limit(16_384, "columns in a table")
 SPAN = Limit(1_000, "rows or columns in one merged cell", "correct or remove that merge")
 NESTING = Limit(2_000, "levels of nesting", "close the tags that are left open")
+
+
+def check_text(text: str) -> None:
+    BYTES.check(len(text))
+    LINES.check(max(text.count("\n"), text.count("\r")))

@@ -44,7 +44,7 @@ class Markup:
 
     def place(self, start: int | None) -> Place:
         """The line of a start tag."""
-        return NOWHERE if start is None else Place(line=self._source.place(start, start).line)
+        return NOWHERE if start is None else self._source.line_place(start)
 
     def cell_place(self, start: int | None) -> Place:
         return self._text_place(start, _CELL_EDGE)

@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from crossfoot.document.model import Place
+from crossfoot.document.raw import Block, Grid
 from crossfoot.readers import limits
 from crossfoot.readers.limits import ReadError
 
@@ -46,14 +48,34 @@ class Source:
     """A text whose character offsets can be turned into places."""
 
     def __init__(self, text: str) -> None:
-        limits.BYTES.check(len(text))
-        limits.LINES.check(max(text.count("\n"), text.count("\r")))
+        limits.check_text(text)
         self.text = text
-        self.line_starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
+        self._line_starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
 
     def place(self, start: int, end: int) -> Place:
-        return Place(None, None, bisect_right(self.line_starts, start), (start, end))
+        return Place(None, None, bisect_right(self._line_starts, start), (start, end))
 
-    def lines(self) -> list[str]:
-        """Without their ends; line n starts at `line_starts[n]`."""
-        return _LINE_END.split(self.text)
+    def line_place(self, offset: int) -> Place:
+        return Place(line=bisect_right(self._line_starts, offset))
+
+    def lines(self, start: int, end: int) -> Iterator[tuple[int, str]]:
+        """Each line between two offsets: where it starts, and its text without the line end."""
+        for match in _LINE_END.finditer(self.text, start, end):
+            yield start, self.text[start : match.start()]
+            start = match.end()
+        yield start, self.text[start:end]
+
+    def moved(self, blocks: Iterable[Block], offset: int) -> Iterator[Block]:
+        """Blocks read from the excerpt that starts at `offset`, placed in the whole text."""
+        lines_before = bisect_right(self._line_starts, offset) - 1
+
+        def move(place: Place) -> Place:
+            if place.span:
+                return self.place(place.span[0] + offset, place.span[1] + offset)
+            return Place(line=lines_before + (place.line or 1))
+
+        for block in blocks:
+            if isinstance(block, Grid):
+                cells = [replace(cell, place=move(cell.place)) for cell in block.cells]
+                block = replace(block, cells=cells)
+            yield replace(block, place=move(block.place))

@@ -1,0 +1,1 @@
+"""Tables and paragraphs from the positions of words: what PDFs and plain text have in common."""

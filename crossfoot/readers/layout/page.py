@@ -1,0 +1,126 @@
+"""One page's words as lines in reading order."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from crossfoot.document.model import Place
+from crossfoot.readers.layout.lines import Frame, Line, Rule, Word
+from crossfoot.readers.marks import is_footnote_mark
+
+_FEWEST_COLUMN_LINES = 5
+
+
+def page_lines(words: list[Word], rules: list[Rule], place: Place) -> list[Line]:
+    if not words:
+        return []
+    joined = _joined(rules)
+    lines = _lines(words, joined, place)
+    gutter = _gutter(lines)
+    if gutter is None:
+        return lines
+    ordered: list[Line] = []
+    for crossing, group in groupby(lines, key=lambda line: _crosses(line, gutter)):
+        band = list(group)
+        if crossing or sum(_column_starts(line, gutter) for line in band) < _FEWEST_COLUMN_LINES:
+            ordered += band
+            continue
+        inside = [word for line in band for word in line.words]
+        ordered += _lines([word for word in inside if word.left < gutter], joined, place)
+        ordered += _lines([word for word in inside if word.left >= gutter], joined, place)
+    return ordered
+
+
+def _lines(words: list[Word], rules: Sequence[Rule], place: Place) -> list[Line]:
+    if not words:
+        return []
+    frame = Frame(min(word.left for word in words), max(word.right for word in words), rules)
+    lines = []
+    for level in _levels(words):
+        main = sorted(level, key=_size)[len(level) * 2 // 3]
+        if kept := list(_mended(sorted(level, key=lambda word: word.left), main)):
+            lines.append(Line(kept, main.top, main.bottom, frame, place))
+    return lines
+
+
+def _size(word: Word) -> float:
+    return word.bottom - word.top
+
+
+def _levels(words: list[Word]) -> Iterator[list[Word]]:
+    """Words that share most of their height. Small raised ones come first, and wait for theirs."""
+    level: list[Word] = []
+    tallest = words[0]
+    for word in sorted(words, key=lambda word: word.top + word.bottom):
+        small, large = sorted((_size(word), _size(tallest)))
+        shared = min(word.bottom, tallest.bottom) - max(word.top, tallest.top)
+        if level and shared < (0.35 if small < 0.85 * large else 0.62) * small:
+            yield level
+            level = []
+        if not level or _size(word) > 1.1 * _size(tallest):
+            tallest = word
+        level.append(word)
+    yield level
+
+
+def _mended(words: list[Word], main: Word) -> Iterator[Word]:
+    """Without raised footnote marks, and with words that were drawn in parts made whole."""
+    size = _size(main)
+    last: Word | None = None
+    for word in words:
+        raised = _size(word) < 0.9 * size and word.bottom < main.bottom - 0.18 * size
+        if raised and is_footnote_mark(word.text):
+            continue
+        if last and word.text == last.text and abs(word.left - last.left) < 0.1 * size:
+            continue  # Drawn twice, to look bold.
+        if last and abs(word.left - last.right) < 0.06 * size and not _both_figures(last, word):
+            last = last._replace(text=last.text + word.text, right=word.right)
+            continue
+        if last:
+            yield last
+        last = word
+    if last:
+        yield last
+
+
+def _both_figures(word: Word, after: Word) -> bool:
+    return word.text[-1] in "0123456789)%" and after.text[0] in "0123456789($€£"
+
+
+def _joined(rules: list[Rule]) -> list[Rule]:
+    """A border is drawn cell by cell."""
+    joined: list[Rule] = []
+    for rule in sorted(rules, key=lambda rule: (round(rule.y), rule.left)):
+        last = joined[-1] if joined else None
+        if last and round(last.y) == round(rule.y) and rule.left < last.right + 0.6:
+            joined[-1] = last._replace(right=max(last.right, rule.right))
+        else:
+            joined.append(rule)
+    return sorted(joined, key=lambda rule: rule.y)
+
+
+def _gutter(lines: list[Line]) -> float | None:
+    """Where a second column of prose starts, if the page is set in two."""
+    frame = lines[0].frame
+    third = (frame.right - frame.left) / 3
+    starts = Counter(
+        round(piece.left)
+        for line in lines
+        for piece in line.pieces
+        if len(piece.words) >= 5 and frame.left + third < piece.left < frame.right - third
+    )
+    for start, count in starts.most_common(1):
+        if count >= _FEWEST_COLUMN_LINES:
+            return start - 1
+    return None
+
+
+def _crosses(line: Line, gutter: float) -> bool:
+    return any(piece.left < gutter < piece.right for piece in line.pieces)
+
+
+def _column_starts(line: Line, gutter: float) -> bool:
+    """Whether prose fills the line up to the gutter, as a table's labels do not."""
+    return any(
+        len(piece.words) >= 5 and 0 < gutter - piece.right < 6 * line.size for piece in line.pieces
+    )

@@ -1,0 +1,175 @@
+"""Which lines are tables. A table grows from its rows of figures, down and then up to its header."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from crossfoot.readers.layout.lines import Line, Piece, overlap
+
+_MOST_LINES_BETWEEN_ROWS = 8
+_MOST_LINES_ABOVE = 16
+_WIDEST_GAP = 3.2
+"""In line heights."""
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    start: int
+    body: int
+    end: int
+    """Line numbers: the header is `start:body`, and the rows are `body:end`."""
+
+
+def regions(lines: Sequence[Line]) -> Iterator[Region]:
+    floor = number = 0
+    while number < len(lines):
+        if not is_figure_row(lines[number]):
+            number += 1
+            continue
+        end = _last_row(lines, number) + 1
+        edge = _values_edge(lines[number:end])
+        start, body = _header(lines, floor, number, edge)
+        if start < body or sum(map(is_figure_row, lines[number:end])) > 1:
+            end += _trailing_lines(lines, end, edge)
+            yield Region(start, body, end)
+            floor = end
+        number = end
+
+
+def is_figure_row(line: Line) -> bool:
+    """A row of years is a header, and so is one with a figure among many words: "12 months"."""
+    rest = line.pieces[1:]
+    values = [piece for piece in rest if piece.is_value]
+    if all(piece.is_year or piece.text[-1].isalpha() for piece in values):
+        return any(piece.text[-1].isalpha() for piece in values) and _is_labelled(line, values)
+    return True
+
+
+def _is_labelled(line: Line, values: list[Piece]) -> bool:
+    frame = line.frame
+    at_left = line.left - frame.left < (frame.right - frame.left) / 4
+    return at_left and len(values) == len(line.pieces) - 1 and not line.pieces[0].text[0] == "("
+
+
+def _values(line: Line) -> list[Piece]:
+    return [piece for piece in line.pieces[1:] if piece.is_value]
+
+
+def _values_edge(lines: Sequence[Line]) -> float:
+    """Where the leftmost figure starts, with its sign."""
+    return min(p.words[0].left for line in lines if is_figure_row(line) for p in _values(line))
+
+
+def _last_row(lines: Sequence[Line], first: int) -> int:
+    last, edge = first, _values_edge([lines[first]])
+    seen = _values(lines[first])
+    for number in range(first + 1, len(lines)):
+        line = lines[number]
+        between = lines[last + 1 : number]
+        if lines[number - 1].gap_to(line) > _WIDEST_GAP or len(between) > _MOST_LINES_BETWEEN_ROWS:
+            break
+        if is_figure_row(line):
+            if not _continues(lines[last], between, line, seen, edge):
+                break
+            last, edge = number, min(edge, _values_edge([line]))
+            seen = [*seen, *_values(line)][-60:]
+        elif _is_bare_total(line, seen) and _continues(lines[last], between, line, seen, edge):
+            last = number
+    return last
+
+
+def _is_bare_total(line: Line, seen: list[Piece]) -> bool:
+    only = line.pieces[0]
+    return len(line.pieces) == 1 and only.is_value and not only.is_year and _aligned(only, seen)
+
+
+def _aligned(piece: Piece, seen: list[Piece]) -> bool:
+    return any(overlap(piece.left, piece.right, other.left, other.right) > 0 for other in seen)
+
+
+def _continues(
+    last: Line, between: Sequence[Line], row: Line, seen: list[Piece], edge: float
+) -> bool:
+    """Whether a row of figures belongs with those above, given the lines that part them."""
+    if not between and row.frame is last.frame:
+        return True
+    headers = [line for line in between if _heads_figures(line, seen)]
+    if len(headers) > 1 or any(len(line.pieces) > 1 for line in headers):
+        return False
+    prose = [line for line in between if _is_prose(line, edge)]
+    if len(prose) > 2 or any(line.text.endswith((".", "follows:", "):")) for line in prose):
+        return False
+    values = _values(row) or row.pieces
+    aligned = sum(_aligned(piece, seen) for piece in values)
+    if prose or headers or row.frame is not last.frame:
+        return 2 * aligned > len(values) or aligned >= len(_values(last))
+    return aligned > 0 or last.gap_to(between[0]) < 1
+
+
+def _heads_figures(line: Line, seen: list[Piece]) -> bool:
+    pieces = [piece for piece in line.pieces if not piece.is_value or piece.is_year]
+    edge = min(piece.left for piece in seen)
+    if len(line.pieces) == 1 and line.left < edge - 6 * line.size:
+        return False
+    return any(piece.left > edge - 6 * line.size and _aligned(piece, seen) for piece in pieces)
+
+
+def _is_prose(line: Line, edge: float) -> bool:
+    """Whether text runs from among the labels to among the figures."""
+    return any(
+        piece.left < _label_zone(line, edge) and piece.right > edge + line.size
+        for piece in line.pieces
+    )
+
+
+def _label_zone(line: Line, edge: float) -> float:
+    """Text that starts left of this is a label, a title or prose, and no column's header."""
+    return line.frame.left + (edge - line.frame.left) * 0.45
+
+
+def _header(lines: Sequence[Line], floor: int, first: int, edge: float) -> tuple[int, int]:
+    """The lines where the header starts and the rows start."""
+    headers: list[int] = []
+    top = first
+    for number in range(first - 1, max(floor, first - _MOST_LINES_ABOVE) - 1, -1):
+        line, gap = lines[number], lines[number].gap_to(lines[number + 1])
+        if gap > (1.6 if headers else _WIDEST_GAP) or (headers and headers[-1] - number > 3):
+            break
+        if _is_prose(line, edge) and (headers or line.text.endswith(".") or first - number > 2):
+            break
+        if line.frame is not lines[number + 1].frame and _ends_header(line, edge, headers):
+            break
+        if _is_header(line, edge):
+            if _is_title(line) and (headers or not line.text.startswith("(")):
+                break
+            headers.append(number)
+        top = number
+    if headers:
+        return headers[-1], headers[0] + 1
+    section = top < first and len(lines[first - 1].words) < 6 and lines[first - 1].text[-1] == ":"
+    return first - section, first - section
+
+
+def _ends_header(line: Line, edge: float, headers: list[int]) -> bool:
+    """A header may be left at the foot of the page before, but it is rarely cut in two."""
+    return bool(headers) and not _is_header(line, edge)
+
+
+def _is_header(line: Line, edge: float) -> bool:
+    last = line.pieces[-1]
+    return last.left > _label_zone(line, edge) and last.right > edge - 2 * line.size
+
+
+def _is_title(line: Line) -> bool:
+    """Whether a line is centred on the page, and so not over the columns."""
+    frame = line.frame
+    off_centre = abs(line.left + line.right - frame.left - frame.right) / 2
+    return len(line.pieces) == 1 and off_centre < line.size * 0.6
+
+
+def _trailing_lines(lines: Sequence[Line], end: int, edge: float) -> int:
+    """1 if the last row's label runs on under its figures."""
+    if end == len(lines):
+        return 0
+    row, line = lines[end - 1], lines[end]
+    runs_on = line.text[0].islower() or row.gap_to(line) < -0.2
+    return int(runs_on and line.frame is row.frame and row.gap_to(line) < 0.4 and line.right < edge)

@@ -1,0 +1,77 @@
+"""Text PDFs: each page's words are put into lines, and the pages into one flow."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from crossfoot.document.model import Place
+from crossfoot.document.raw import Block
+from crossfoot.document.scales import read_note
+from crossfoot.readers import pdf_words
+from crossfoot.readers.headings import is_page_number
+from crossfoot.readers.layout.flow import blocks_of
+from crossfoot.readers.layout.lines import Line
+from crossfoot.readers.layout.page import page_lines
+from crossfoot.readers.limits import ReadError
+from crossfoot.readers.source import Progress
+
+_VARIABLE = re.compile(
+    r"^\d{1,3}\b|\b\d{1,3}(?:/\d+| of \d+)?$|[-–—( ]*\b(?:continued|cont'd)\)?", re.I
+)
+_MOST_RUNNING_LINES = 6
+
+
+def blocks(data: bytes, progress: Progress | None = None) -> list[Block]:
+    pages: list[list[Line]] = []
+    scanned = 0
+    for page, count in pdf_words.pages(data):
+        pages.append(page_lines(page.words, page.rules, Place(page=len(pages) + 1)))
+        scanned += page.pictured and len(page.words) < 10
+        if progress:
+            progress(len(pages), count)
+    if scanned == len(pages) or not any(pages):
+        raise ReadError("it is a scan, with no text in it; run it through OCR first")
+    return blocks_of(list(_without_furniture(pages)))
+
+
+def _without_furniture(pages: list[list[Line]]) -> Iterator[Line]:
+    """Drop page numbers, and the running heads and feet that would cut tables and sentences."""
+    heads = [[_wording(line) for line in page[:_MOST_RUNNING_LINES]] for page in pages]
+    feet = Counter(text for page in pages for text in {_wording(line) for line in page[-3:]})
+    for number, page in enumerate(pages):
+        start, end = 0, len(page)
+        earlier = heads[max(number - 2, 0) : number]
+        while start < end and _is_running_head(page, start, earlier):
+            start += 1
+        while end > start and _is_running_foot(page, end - 1, feet, len(pages)):
+            end -= 1
+        yield from page[start:end]
+
+
+def _wording(line: Line) -> str:
+    return _VARIABLE.sub("", line.text).strip().lower() if len(line.pieces) < 4 else line.text
+
+
+def _is_running_head(page: Sequence[Line], number: int, earlier: list[list[str]]) -> bool:
+    """Its first appearance is kept, as a heading."""
+    line = page[number]
+    if is_page_number(line.text) and number == 0:
+        return True
+    wording, frame = _wording(line), line.frame
+    if not any(wording in head[number : number + 1] for head in earlier):
+        return False
+    # A table's header may be repeated too, but it stands over the columns, close to the next line.
+    centred = abs(line.left + line.right - frame.left - frame.right) < 4 * line.size
+    at_left = len(line.pieces) == 1 and line.left - frame.left < 4 * line.size
+    apart = number + 1 < len(page) and line.gap_to(page[number + 1]) > 1.6
+    lone = len(line.pieces) == 1 and (centred or at_left)
+    return (lone or (apart and number == 0)) and not read_note(line.text).scale
+
+
+def _is_running_foot(page: Sequence[Line], number: int, feet: Counter[str], pages: int) -> bool:
+    line = page[number]
+    apart = number == 0 or page[number - 1].gap_to(line) > 0.8
+    if is_page_number(line.text):
+        centred = abs(line.left + line.right - line.frame.left - line.frame.right) < 4 * line.size
+        return apart or centred
+    return apart and number >= len(page) - 3 and feet[_wording(line)] >= max(2, pages / 3)
