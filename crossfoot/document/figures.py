@@ -34,9 +34,10 @@ _MARK = r"\( ?(?:\d\d?|[a-z]{1,2}) ?\)|\[\w{1,2}\]|[*†‡§#¹²³⁴⁵⁶⁷
 _CELL = {
     decimal: re.compile(
         rf"(?P<before>(?:(?:[(+~]|{_MINUS}|{CURRENCY})\s*){{0,4}})(?P<digits>{digits})"
-        rf"(?P<closed>\s*\))?(?:\s*(?P<scale>{_SCALE_WORD}|[kmb])\b)?"
+        r"(?: \( (?P=digits) \))?(?P<closed>\s*\))?"
+        rf"(?:\s*(?P<scale>{_SCALE_WORD}|[kmb])\b)?"
         rf"(?:\s*(?:{_PROPORTION}|(?P<currency>{CURRENCY})|(?P<unit>(?:{_UNIT}|x)\b|¢)))?"
-        rf"(?P<after>\s*\)|{_MINUS})?(?:\s*\( [\d.,]+ (?:% )?\)(?: ?%)?){{0,2}}"
+        rf"(?: \( \+?[\d.,]* ?% \))?(?P<after>\s*\)|{_MINUS})?"
         rf"(?P<each>\s*(?:per |/ ?)share)?(?:[\s,]*(?:{_MARK})){{0,4}}(?: ?[epr])?",
         re.IGNORECASE,
     )
@@ -50,7 +51,7 @@ _PROSE = re.compile(
     r"|\d{1,30}(?:\.\d{1,30})?|\.\d{1,30})(?!\d)"
     r"(?P<echo> \( (?P=digits) \))?(?P<closed> ?\))?"
     rf"(?:[ -]?(?P<scale>{_SCALE_WORD}|(?<=\d)[kmb])\b)?"
-    rf"(?: ?(?:{_PROPORTION})(?: \( [\d.]+ % \))?|[ -]?(?P<unit>(?:{_UNIT}|(?<=\d)x)\b|¢)"
+    rf"(?: ?(?:{_PROPORTION})(?: \( \+?[\d.]* ?% \))?|[ -]?(?P<unit>(?:{_UNIT}|(?<=\d)x)\b|¢)"
     r"| (?P<currency>(?:usd|eur|gbp|chf)\b|[€£](?! ?\d)))?",
     re.IGNORECASE,
 )
@@ -71,7 +72,7 @@ _EACH = re.compile(r" (?:per|a) (?:\w+ ){0,3}share\b", re.IGNORECASE)
 _RANGE = re.compile(r" ?(?:,|,? ?(?:and|to|or)|[-–]) ?")
 _CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
 _NEGATIVE = re.compile(rf"\(|{_MINUS}")
-_NIL = re.compile(rf"(?:{CURRENCY})?\s*\(?(?:(?:{_MINUS}|[―─_]){{1,3}}|nil)\)?\s*[%$€]?", re.I)
+_NIL = re.compile(rf"(?:{CURRENCY})?\s*\(?(?:(?:{_MINUS}|[―─_]){{1,3}}|nil|-0-)\)?\s*[%$€]?", re.I)
 _MISSING = re.compile(
     r"[$€£]? ?(?:n\.? ?/? ?[amsr]\.?|\.{2,3}|…|\*{1,3}|[xf†‡]|nan|null|#n/a|#(?:div/0|value|ref)!"
     r"|not (?:applicable|available|meaningful)|\((?:na|d|s|x)\)) ?%?",

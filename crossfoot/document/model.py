@@ -23,7 +23,7 @@ class Period:
     months: int | None = None
     """The duration. None for a balance at a date, and where nothing says."""
     quarter: int | None = None
-    """Only where a quarter is named: "Q3", "third quarter"."""
+    """Where one is named ("Q3"), or three months end a quarter of the report's fiscal year."""
     fiscal_year: int | None = None
     """Only where the report names or implies one: fiscal 2024 may end in 2023."""
 
@@ -37,6 +37,8 @@ class Place:
     line: int | None = None
     span: tuple[int, int] | None = None
     """Character offsets, the end excluded."""
+    stored: Fraction | None = None
+    """The number that a workbook cell holds, whatever its format shows. None if it holds text."""
 
 
 NOWHERE = Place()

@@ -191,6 +191,7 @@ _PIECES: tuple[tuple[str, Callable[..., When | None]], ...] = (
         lambda count: When(months=_count(count)),
     ),
     (r"([369])m(?=[- ]?(?:fy|20\d\d))", lambda count: When(months=int(count))),
+    (r"([369])m['’]?(\d\d)\b", lambda count, year: When(_year(year), months=int(count))),
     (r"(two|three) (?:fiscal )?quarters ended", lambda count: When(months=3 * _count(count))),
     (rf"(?:fiscal )?quarter(?:s|ly)?{_ENDED}|quarter[- ]to[- ]date|qtd\b", lambda: When(months=3)),
     (rf"half[- ]years?(?:{_ENDED})?", lambda: When(months=6)),
@@ -209,6 +210,7 @@ _FIND = re.compile(
 )
 _GROUPS = [re.compile(pattern).groups for pattern, _ in _PIECES]
 _JOINS = re.compile(r"[\s,(-]*(?:(?:of|in|on|for|to|the|end(?:ed|ing)|periods?)\s+)*", re.I)
+_RANGES = re.compile(r"to|[,-]", re.IGNORECASE)
 _LISTS = re.compile(
     r"\s*,?\s*(?:and|or|&|vs\.?|versus|(?:as )?compared (?:to|with)|to|through|[-–/])?\s*", re.I
 )
@@ -225,11 +227,20 @@ def _pieces(text: str) -> Iterator[Mention]:
 def _joined(text: str) -> list[Mention]:
     mentions: list[Mention] = []
     for piece in _pieces(text):
-        if mentions and _JOINS.fullmatch(text, mentions[-1].end, piece.start):
+        gap = text[mentions[-1].end : piece.start] if mentions else "."
+        if _JOINS.fullmatch(gap):
             old, new = mentions[-1].when, piece.when
             timed = old.months and new.months and (old.months != new.months or new.quarter)
-            if not (timed or (old.year and new.year) or (old.month and new.month)):
+            twice = (old.year and new.year) or (old.month and new.month)
+            # A date never follows its year, except in a header: "2019 March 31".
+            ranged = (old.year or old.month) and new.month and _RANGES.search(gap)
+            if not (timed or twice or ranged):
                 both = replace(new.within(old), fiscal=old.fiscal or new.fiscal)
+                if both.to_date or old.to_date:
+                    quarter = old.quarter or new.quarter
+                    both = replace(
+                        both, months=quarter and 3 * quarter or both.months, quarter=None
+                    )
                 mentions[-1] = Mention(mentions[-1].start, piece.end, both)
                 continue
         mentions.append(piece)

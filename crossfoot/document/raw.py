@@ -32,6 +32,8 @@ class Grid:
     decimal: str | None = None
     """"." or "," where the user or the format says; None leaves it to the figures."""
     place: Place = NOWHERE
+    continental: bool = False
+    """Whether decimal commas are usual in files of its kind, as with semicolon separators."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,17 @@
+"""What the text above a table says about it."""
+
+from dataclasses import dataclass
+
+from crossfoot.document.model import HeaderPath
+from crossfoot.document.scales import SILENT, Note
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    title: str = ""
+    headings: HeaderPath = ()
+    lead: str = ""
+    above: tuple[str, ...] = ()
+    """The caption and the lines just above, nearest first, as printed."""
+    default: Note = SILENT
+    """What the report declares for all of its tables."""

@@ -1,0 +1,173 @@
+"""A grid's cells as entries: one for each figure, with its `$`, `)` and `%` joined to it."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from crossfoot.document.figures import is_missing, is_nil, parse_figure
+from crossfoot.document.model import Figure
+from crossfoot.document.raw import Grid, RawCell
+from crossfoot.document.scales import CURRENCY
+from crossfoot.readers.tables.decimals import decimal_mark
+
+_OPENER = re.compile(rf"(?:{CURRENCY}) ?\(?|\(\$?", re.IGNORECASE)
+_CLOSER = re.compile(r"(?:\) ?%?|% ?\)?|\)? ?(?:pts?\.?|bps?|x))(?: ?\(\w\)| ?\*+)*")
+_MARK = re.compile(r"(?:\((?:[1-9]|[a-z])\),? ?)+|\[\w\]")
+_YEAR = re.compile(r"(?:19|20)\d\d(?:\.0)?(?: ?(?:\( ?\w{1,2} ?\)|\*+|[AEFPaefpr]),?)*")
+_RULE = re.compile(r"[-=_─ ]{4,}")
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """A cell that is not blank. Layout widens and moves entries, so they are not frozen."""
+
+    source: RawCell
+    text: str
+    first: int
+    last: int
+    """With `first`, the columns that it covers."""
+    figure: Figure | None
+    year: bool
+    """Whether the figure might be a year."""
+    void: bool
+    """Whether it is a dash or a mark such as "n/a"."""
+
+    @property
+    def amount(self) -> bool:
+        return self.figure is not None and not self.year
+
+    @property
+    def words(self) -> bool:
+        return self.figure is None and not self.void
+
+
+Line = list[Entry]
+"""The entries of one row, from left to right. Never empty."""
+
+
+def lines_of(grid: Grid) -> list[Line]:
+    decimal = decimal_mark(grid)
+    rows: dict[int, Line] = defaultdict(list)
+    for cell in grid.cells:
+        text, figure, year, void = _read(cell.text, "." if cell.typed else decimal)
+        if text:
+            last = cell.column + cell.colspan - 1
+            rows[cell.row].append(Entry(cell, text, cell.column, last, figure, year, void))
+    lines = [_merge_repeats(_join_signs(rows[row], decimal)) for row in sorted(rows)]
+    return _without_marks(_without_twins([line for line in lines if line]))
+
+
+@lru_cache(maxsize=1 << 16)
+def _read(raw: str, decimal: str) -> tuple[str, Figure | None, bool, bool]:
+    text = " ".join(raw.replace("\u200b", "").split())
+    if figure := parse_figure(text, decimal):
+        return text, figure, _YEAR.fullmatch(text) is not None, False
+    if _RULE.fullmatch(text):
+        return "", None, False, False
+    return text, None, False, is_nil(text) or is_missing(text)
+
+
+def _join_signs(line: Line, decimal: str) -> Line:
+    joined: Line = []
+    for entry in line:
+        before = joined[-1] if joined else None
+        if before and (before.amount or before.void) and _is_closer(entry):
+            _rewrite(before, before.text + entry.text, decimal)
+        elif before and (entry.amount or entry.void) and _is_opener(before):
+            _rewrite(entry, before.text + entry.text, decimal)
+            joined[-1] = entry
+        else:
+            joined.append(entry)
+    if len(joined) < len(line):
+        return [entry for entry in joined if not (_is_opener(entry) or _is_closer(entry))]
+    return joined
+
+
+def _is_opener(entry: Entry) -> bool:
+    # A currency code beside a figure is more often the label of its row.
+    short = entry.figure is None and len(entry.text) < 5 and not entry.text.isalpha()
+    return short and _OPENER.fullmatch(entry.text) is not None
+
+
+def _is_closer(entry: Entry) -> bool:
+    return entry.figure is None and not entry.void and _CLOSER.fullmatch(entry.text) is not None
+
+
+def _rewrite(entry: Entry, text: str, decimal: str) -> None:
+    read = _read(text, "." if entry.source.typed else decimal)
+    if read[1] or read[3]:
+        entry.text, entry.figure, entry.year, entry.void = read
+
+
+def _merge_repeats(line: Line) -> Line:
+    """Converters write a cell that spans the whole row once in each column."""
+    if len(line) > 1 and not line[0].amount and not line[0].void:
+        text = line[0].text
+        if all(entry.text == text for entry in line) and (line[0].first == 0 or len(line) > 2):
+            line[0].last = line[-1].last
+            return line[:1]
+    return line
+
+
+def _without_twins(lines: list[Line]) -> list[Line]:
+    """Make one cell of a cell that was written in each of the columns that it spans.
+
+    Two columns are twins if no row, header included, has different things in them.
+    """
+    same: dict[int, int] = defaultdict(int)
+    differ: set[int] = set()
+    headed: set[int] = set()
+    for line in lines[:200]:
+        for left, right in zip(line, line[1:], strict=False):
+            if left.last + 1 == right.first:
+                if left.text != right.text:
+                    differ.add(right.first)
+                else:
+                    same[right.first] += 1
+                    headed.update([] if left.amount or left.void else [right.first])
+    twins = {column for column in headed - differ if same[column] > 1}
+    if not twins:
+        return lines
+    merged: list[Line] = []
+    for line in lines:
+        merged.append(line[:1])
+        for entry in line[1:]:
+            before = merged[-1][-1]
+            if (
+                entry.first in twins
+                and entry.first == before.last + 1
+                and entry.text == before.text
+            ):
+                before.last = entry.last
+            else:
+                merged[-1].append(entry)
+    return merged
+
+
+def _without_marks(lines: list[Line]) -> list[Line]:
+    """Drop the columns that only hold footnote marks and have no header of their own."""
+    marks: dict[int, int] = {}
+    for line in lines:
+        for index in range(1, len(line)):
+            entry, before = line[index], line[index - 1]
+            if entry.text[0] in "([" and before.figure and _MARK.fullmatch(entry.text):
+                marks[entry.first] = before.last
+    if not marks:
+        return lines
+    for line in lines:
+        for entry in line:
+            if not _MARK.fullmatch(entry.text):
+                for column in range(entry.first, entry.last + 1):
+                    if marks.get(column, entry.first) < entry.first:
+                        del marks[column]
+    if len(lines) == 1 or all(any(entry.amount for entry in line[1:]) for line in lines[:1]):
+        # With no header to go by, a column that is full holds figures.
+        full = {entry.first for entry in lines[0]}
+        full.intersection_update(*({entry.first for entry in line} for line in lines))
+        marks = {column: left for column, left in marks.items() if column not in full}
+    kept = (
+        [entry for entry in line if not (entry.first in marks and _MARK.fullmatch(entry.text))]
+        for line in lines
+    )
+    return [line for line in kept if line]

@@ -1,0 +1,76 @@
+"""The words of headers and row labels: what to leave out of a path, and what a label signals."""
+
+import re
+from functools import lru_cache
+
+from crossfoot.document.periods import find_periods, without_periods
+from crossfoot.document.scales import CURRENCY, read_note
+
+_MARK = (
+    r"(?<!401)(?<!401 )(?<!403)\( ?(?:\d\d?|[a-jA-J])(?: ?, ?(?:\d\d?|[a-j]))* ?\)|\[\w{1,2}\]"
+    r"|[*†‡¹²³⁴⁵⁶⁷⁸⁹⁰⁽⁾]+"
+)
+_MARKS = re.compile(rf"(?<=\S) ?(?:{_MARK})(?=[\s,:;(\[]|$)")
+_ASIDES = re.compile(
+    r"\( ?(?:see )?notes? \d[^()]*\)|\(? ?\bunaudited\b ?\)?|\( ?(?:audited|continued) ?\)"
+    r"|\[(?:abstract|line items|member|roll forward)\]|(?: ?\.){4,}|(?<=[a-z])(?:foot)?note \d+\b",
+    re.IGNORECASE,
+)
+_BRACKETED = re.compile(r"\([^()]*(?:\([^()]*\)[^()]*)?\)")
+_BARE_NOTE = re.compile(
+    rf"(?:[-–—,] )?(?:(?:all )?(?:dollars?|amounts?|shares|{CURRENCY}) (?:and shares )?)?"
+    r"(?:(?:\bin |^)(?:thousand|million|billion)s?|\b(?:thousand|million|billion)s)\b"
+    r"(?: of (?:[\w.]+ ){0,2}?(?:dollars|euros|pounds)\b)?(?:,? except\b.*)?"
+    rf"|(?:{CURRENCY}) ?(?:['’]?000s?|m|mn|bn|k|million|billion)$|^['’]?000s?$",
+    re.IGNORECASE,
+)
+_TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?\b|.*[\s,–—-](?:sub-?)?total$", re.IGNORECASE)
+_UNIT_NAME = re.compile(
+    r"\W*(?:in )?(?:per ?cent(?:age)?(?: points?)?|%|[$€£#]|number|dollars|years|rate|ratio|hours"
+    r"|(?:\d{4} )?(?:constant|current) dollars)\W*",
+    re.IGNORECASE,
+)
+_UNFINISHED = re.compile(
+    r"(?:\b(?:of|and|or|to|for|the|in|by|from|on|at|per|before|than|with)|[,&/-])$", re.IGNORECASE
+)
+_TIME_WORDS = re.compile(
+    r"\b(?:for|the|as|of|at|and|on|ended|ending|periods?|years?|quarters?|restated|adjusted)\b|\W",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=1 << 16)
+def clean(label: str) -> str:
+    """The label without footnote marks, scale notes, dot leaders and a closing colon."""
+    label = _ASIDES.sub("", _MARKS.sub("", label))
+    if _has_scale(label):
+        label = _BRACKETED.sub(lambda part: "" if _has_scale(part[0]) else part[0], label)
+    if _has_scale(label):
+        label = re.sub(r"(?:- )?\b[A-Z]{3} \(\W\)", "", _BARE_NOTE.sub("", label))
+    return " ".join(label.split()).strip(" :;,")
+
+
+def _has_scale(text: str) -> bool:
+    note = read_note(text)
+    return bool(note.scale or note.share_scale)
+
+
+def is_total(label: str) -> bool:
+    return _TOTAL.match(label) is not None
+
+
+def is_unit(text: str) -> bool:
+    """Whether the text only says what the figures are measured in."""
+    return _UNIT_NAME.fullmatch(text) is not None or not clean(text)
+
+
+@lru_cache(maxsize=1 << 16)
+def is_time(text: str) -> bool:
+    """Whether the text only says when: "2004 (a)", "For the years ended June 30,"."""
+    text = clean(text)
+    return bool(find_periods(text)) and not _TIME_WORDS.sub("", without_periods(text))
+
+
+def is_unfinished(text: str) -> bool:
+    """Whether the text breaks off, to go on in the next row."""
+    return _UNFINISHED.search(text[-12:]) is not None
