@@ -1,0 +1,101 @@
+"""`crossfoot train`: train or fine-tune, and export a model folder."""
+
+import argparse
+import math
+import sys
+from dataclasses import fields, replace
+from importlib.util import find_spec
+from pathlib import Path
+
+from crossfoot.explain.words import printable
+from crossfoot.training.recipe import MAPPINGS, SHARES, TERMS, Recipe, TrainingError
+
+FINE_TUNING = {"generator_examples": 256, "learning_rate": 3e-5}
+"""The defaults for a user's own examples alone: enough to learn them, and to forget little."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--out", type=Path, required=True, help="the new model folder; a stopped run resumes")
+    add("--data", type=Path, help="a folder of public sets: finqa/, tatqa/, hitab/ and so on")
+    add("--examples", type=Path, nargs="+", dest="saved", metavar="FILE", help="saved examples")
+    add(
+        "--from",
+        dest="origin",
+        default="shipped",
+        metavar="MODEL",
+        help="shipped, base, or a folder",
+    )
+    add("--generator-base", metavar="NAME", help="with --from base: a BERT-like encoder")
+    add("--retriever-base", metavar="NAME", help="likewise, with the same vocabulary")
+    add("--seed", type=int)
+    add("--device", choices=("cpu", "cuda"))
+
+    add = parser.add_argument_group("how much").add_argument
+    add("--generator-examples", type=_count, metavar="N", help="examples seen, with repeats")
+    add("--encoder-examples", type=_count, metavar="N", help="likewise, by the retriever's encoder")
+    add("--scorer-examples", type=_count, metavar="N", help="likewise, by the retriever's scorer")
+    add("--minutes", type=_positive, help="finish the generator's schedule within this time")
+    add("--synthetic", type=_count, metavar="N", help="synthetic questions to make from --data")
+    add("--share", type=_share, nargs="+", default=[], metavar="SET=N", help="how often to draw")
+    add("--learning-rate", type=_positive, metavar="RATE")
+
+    add = parser.add_argument_group("the generator's MGCC objective").add_argument
+    add("--terms", nargs="*", choices=TERMS, help="give none to switch the contrast off")
+    add("--f1", choices=MAPPINGS, help="the mapping of cells")
+    add("--f2", choices=MAPPINGS, help="the mapping of the question")
+    add("--temperature", type=_positive, metavar="TAU")
+    add("--program-weight", type=_weight, metavar="LAMBDA")
+
+
+def run(args: argparse.Namespace) -> int:
+    if not all(map(find_spec, ("torch", "transformers", "onnx", "safetensors"))):
+        raise TrainingError('Training needs the train extra. In a clone: pip install ".[train]"')
+    recipe = recipe_of(args)
+    from crossfoot.training.run import train
+
+    train(recipe, args.out, lambda line: print(printable(line), file=sys.stderr, flush=True))
+    print(printable(f"Wrote {args.out}. Use it with --model."))
+    return 0
+
+
+def recipe_of(args: argparse.Namespace) -> Recipe:
+    from crossfoot.modeling.folder import SHIPPED
+
+    if not (args.data or args.saved):
+        raise TrainingError("There is nothing to train on. Give --data, --examples or both.")
+    recipe = Recipe(shares=SHARES | dict(args.share))
+    if args.origin != "base":
+        if args.generator_base or args.retriever_base:
+            raise TrainingError("A model folder has its own encoders. Add --from base.")
+        start = SHIPPED if args.origin == "shipped" else Path(args.origin)
+        recipe = replace(recipe, start=start, encoder_examples=0, scorer_examples=0)
+        recipe = recipe if args.data else replace(recipe, **FINE_TUNING)  # type: ignore[arg-type]
+    given = {field.name: getattr(args, field.name, None) for field in fields(Recipe)}
+    options = {name: tuple(v) if isinstance(v, list) else v for name, v in given.items()}
+    return replace(recipe, **{name: v for name, v in options.items() if v is not None})  # type: ignore[arg-type]
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(text)
+
+
+def _positive(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not above 0")
+    return float(text)
+
+
+def _weight(text: str) -> float:
+    if _positive(text) > 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is above 1")
+    return float(text)
+
+
+def _share(text: str) -> tuple[str, int]:
+    name, _, share = text.partition("=")
+    if name not in SHARES:
+        raise argparse.ArgumentTypeError(f"{name!r} is not one of {', '.join(SHARES)}")
+    return name, _count(share)

@@ -1,0 +1,117 @@
+"""A model folder: int8 ONNX graphs, a tokenizer, and a manifest that vouches for them."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from crossfoot.errors import CrossfootError
+
+FORMAT = 1
+"""Covers the files, and the features and symbols that the weights were trained on."""
+
+SHIPPED = Path(__file__).parent.parent / "weights"
+MANIFEST = "manifest.json"
+TOKENIZER = "tokenizer.json"
+FILES = (TOKENIZER, "headers.onnx", "scorer.onnx", "encoder.onnx", "decoder.onnx")
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int64]
+
+
+class ModelError(CrossfootError):
+    """A model folder is missing, damaged, or of a format that this release cannot run."""
+
+
+class Graph:
+    """An ONNX graph, called like the torch module that it was exported from."""
+
+    def __init__(self, graph: bytes, threads: int | None = None) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads or _threads()
+        options.log_severity_level = 3
+        # Without VNNI, x86's fast int8 product can overflow; this picks the exact one there.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        # Four graphs take turns, so threads that spin after one would slow the next.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._names = [entry.name for entry in self._session.get_inputs()]
+
+    def __call__(self, *inputs: NDArray[Any]) -> list[Floats]:
+        outputs: list[Floats] = self._session.run(None, dict(zip(self._names, inputs, strict=True)))
+        return outputs
+
+
+def _threads() -> int:
+    setting = os.environ.get("CROSSFOOT_THREADS") or str(min(os.cpu_count() or 1, 4))
+    if not setting.isdecimal():
+        raise CrossfootError(f"CROSSFOOT_THREADS is {setting!r}. Set it to a whole number.")
+    return int(setting)
+
+
+class ModelFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self.manifest: dict[str, Any] = json.loads((path / MANIFEST).read_bytes())
+            version, self._checksums = self.manifest["format"], dict(self.manifest["checksums"])
+        except OSError as error:
+            raise ModelError(
+                f"{path} is not a model folder: cannot read its {MANIFEST}. "
+                "Give a folder that `crossfoot train` wrote."
+            ) from error
+        except (ValueError, KeyError, TypeError) as error:
+            raise self._damaged(f"{MANIFEST} is not a model manifest") from error
+        if version != FORMAT:
+            raise ModelError(
+                f"The model in {path} has format {version!r}, and this Crossfoot reads format "
+                f"{FORMAT}. Upgrade Crossfoot, or train the model again."
+            )
+        if self.manifest.get("checksum") != _manifest_checksum(self.manifest):
+            raise self._damaged(f"{MANIFEST} does not match its checksum")
+
+    def read(self, name: str) -> bytes:
+        try:
+            content = (self.path / name).read_bytes()
+        except OSError as error:
+            raise self._damaged(f"cannot read {name}") from error
+        if _checksum(content) != self._checksums.get(name):
+            raise self._damaged(f"{name} does not match its checksum")
+        return content
+
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer.from_buffer(self.read(TOKENIZER))
+
+    def _damaged(self, cause: str) -> ModelError:
+        return ModelError(
+            f"The model in {self.path} is damaged: {cause}. "
+            "Copy the whole folder again, or reinstall Crossfoot."
+        )
+
+
+def write_folder(path: Path, files: Mapping[str, bytes], facts: Mapping[str, Any]) -> None:
+    """Write a model folder. `facts` go into the manifest: shapes, calibration, data, scores."""
+    path.mkdir(parents=True, exist_ok=True)
+    for name in FILES:
+        (path / name).write_bytes(files[name])
+    checksums = {name: _checksum(files[name]) for name in FILES}
+    manifest = {**facts, "format": FORMAT, "checksums": checksums}
+    manifest["checksum"] = _manifest_checksum(manifest)
+    (path / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+
+
+def _manifest_checksum(manifest: Mapping[str, Any]) -> str:
+    """Covers the entries that change answers or loading; the rest is free to annotate."""
+    vital = [manifest.get(key) for key in ("shapes", "calibration", "checksums")]
+    return _checksum(json.dumps(vital, sort_keys=True).encode())
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()

@@ -1,0 +1,109 @@
+"""A whole training run: load the examples, train each network in turn, export, calibrate."""
+
+import gc
+import json
+import os
+import shutil
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from crossfoot.modeling.folder import Graph, ModelFolder, write_folder
+from crossfoot.retriever.ranking import Retriever
+from crossfoot.retriever.vectors import Vectors
+from crossfoot.training import corpus, stages
+from crossfoot.training.loop import WORKERS, Progress, fit
+from crossfoot.training.networks import Networks
+from crossfoot.training.recipe import Recipe, TrainingError
+
+CHECKPOINTS = "checkpoints"
+
+
+def train(recipe: Recipe, out: Path, report: Callable[[str], None] = lambda _: None) -> None:
+    """Write a model folder to `out`. The same call resumes a run that was stopped."""
+    if recipe.device.startswith("cuda") and not torch.cuda.is_available():
+        raise TrainingError("This torch sees no CUDA device. Train with --device cpu.")
+    resuming = _is_resumed(recipe, out)
+    torch.manual_seed(recipe.seed)
+    torch.set_num_threads(max(1, (os.cpu_count() or 1) // WORKERS))
+    torch.set_flush_denormal(True)
+    earlier = ModelFolder(recipe.start).manifest if recipe.start else {}
+    networks = (
+        Networks.from_folder(recipe.start)
+        if recipe.start
+        else Networks.from_bases(recipe.retriever_base, recipe.generator_base)
+    )
+    examples = corpus.load(recipe, report)
+    gc.freeze()  # millions of cells live for the whole run; scanning them again is wasted
+    checkpoints = out / CHECKPOINTS
+    if not resuming:
+        checkpoints.mkdir(parents=True)
+        (checkpoints / "recipe.json").write_text(_described(recipe), encoding="utf-8")
+
+    with ThreadPoolExecutor(
+        WORKERS, initializer=torch.set_flush_denormal, initargs=(True,)
+    ) as pool:
+        if recipe.encoder_examples:
+            fit(stages.encoder_stage(networks, examples, recipe), checkpoints, pool, report)
+        vectors = Vectors(networks.tokenizer, Graph(networks.headers_graph(), 1), 1_000_000)
+        if recipe.scorer_examples:
+            scorer = stages.scorer_stage(networks, vectors, examples, recipe, pool)
+            fit(scorer, checkpoints, pool, report)
+            del scorer
+        retriever = Retriever(vectors, Graph(networks.scorer_graph(), 1))
+        progress = Progress()
+        if recipe.generator_examples:
+            generator = stages.generator_stage(networks, retriever, examples, recipe, pool)
+            progress = fit(generator, checkpoints, pool, report)
+    for reason, count in sorted(progress.dropped.items()):
+        report(f"dropped {count:,} of {reason}")
+
+    facts = {
+        "shapes": networks.shapes(),
+        "calibration": earlier.get("calibration"),
+        "training": [*earlier.get("training", []), _record(recipe, examples, progress)],
+        "scores": {},
+    }
+    write_folder(out, networks.files(), facts)
+    shutil.rmtree(checkpoints)
+
+
+def _is_resumed(recipe: Recipe, out: Path) -> bool:
+    begun = out / CHECKPOINTS / "recipe.json"
+    if begun.is_file():
+        if begun.read_text(encoding="utf-8") != _described(recipe):
+            raise TrainingError(
+                f"{out} holds an unfinished run with other options (see {begun}). "
+                "Repeat its command to resume it, or choose another --out."
+            )
+        return True
+    if out.exists() and (out.is_file() or any(out.iterdir())):
+        raise TrainingError(f"{out} exists and is not empty. Choose a new folder for --out.")
+    return False
+
+
+def _described(recipe: Recipe) -> str:
+    return json.dumps(asdict(recipe), default=str, indent=1)
+
+
+def _record(recipe: Recipe, examples: corpus.Corpus, progress: Progress) -> dict[str, Any]:
+    """What the manifest says of this run. It may be shared, so it names no path."""
+    private = {"data", "saved", "start"}
+    if recipe.start:
+        private |= {"generator_base", "retriever_base"}
+    return {
+        "recipe": {key: value for key, value in asdict(recipe).items() if key not in private},
+        "data": {
+            name: {"kept": len(source.kept), "dropped": dict(source.dropped)}
+            for name, source in examples.sources.items()
+        },
+        "generator": {
+            "examples": progress.examples,
+            "minutes": round(progress.seconds / 60, 1),
+            "dropped": dict(sorted(progress.dropped.items())),
+        },
+    }
