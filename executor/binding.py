@@ -56,7 +56,7 @@ class Binder:
         if isinstance(operand, Constant):
             if self.strict and operand.value not in STRICT_CONSTANTS:
                 self._require(Number(operand.name.replace("m", "-")), len(earlier))
-            return Bound(operand, Quantity(operand.value, pure=True))
+            return Bound(operand, Quantity(operand.value, pure=True), constant=True)
         if isinstance(operand, Number):
             if self.strict:
                 self._require(operand, len(earlier))
@@ -70,9 +70,9 @@ class Binder:
             if figure.value == value and (figure.unit or figure.scale):
                 return Bound(literal, printed(value, figure))
         unbound = Quantity(value, "percent", ONE) if percent else Quantity(value, pure=True)
-        if self.document is None or self.given is not None:
-            return Bound(literal, unbound)
         if not percent and _acts_as_a_constant(literal, step, earlier):
+            return Bound(literal, unbound, constant=True)
+        if self.document is None or self.given is not None:
             return Bound(literal, unbound)
         places = places_of(literal, self.document)
         readings = {_reading(value, source) for source in places}

@@ -6,7 +6,8 @@
 (Fraction(135, 811), '16.65%')
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 
 from crossfoot.document.model import Document, Figure
@@ -16,12 +17,9 @@ from crossfoot.executor.labels import labels
 from crossfoot.executor.trace import Bound, Trace, TracedStep
 from crossfoot.executor.units import Quantity, cautions, measure
 from crossfoot.grammar.check import check
-from crossfoot.grammar.operations import OPERATIONS, Kind, Operation, Positions
-from crossfoot.grammar.power import MAX_MAGNITUDE, PRECISION, Rounded, magnitude
+from crossfoot.grammar.operations import OPERATIONS, Kind, Operation
+from crossfoot.grammar.power import MAX_MAGNITUDE, PRECISION, Rounded, bounded
 from crossfoot.grammar.syntax import Program, Step
-
-MAX_BITS = 13_000
-"""Of a result's numerator or denominator: about 3,900 digits."""
 
 _NO_FIGURE = Quantity(Fraction(0))
 
@@ -54,19 +52,17 @@ def run_step(
 ) -> TracedStep:
     index, operation = len(earlier), OPERATIONS[step.operation]
     quantities = [bound.quantity or _NO_FIGURE for bound in operands]
-    result = _apply(operation, [quantity.value for quantity in quantities], index)
+    with _arithmetic(index):
+        result = operation.function([quantity.value for quantity in quantities])
+        number = _number(operation, quantities, result) if isinstance(result, Fraction) else None
     notes = [note for bound in operands for note in remarks(bound)]
     notes = list(dict.fromkeys(notes)) + cautions(operation.name, quantities)
-    if isinstance(result, bool):
-        return TracedStep(index, step, operands, result, None, tuple(notes))
-    if isinstance(result, Fraction):
-        if type(result) is Rounded:
-            notes.append(f"The power is rounded to {PRECISION} significant digits.")
-            result = Fraction(result)
-        quantity = measure(operation.name, quantities, result)
-        _check_size(result, index)
-        _check_size(quantity.scale, index)
-        return TracedStep(index, step, operands, result, quantity, tuple(notes))
+    if type(result) is Rounded:
+        notes.append(f"The power is rounded to {PRECISION} significant digits.")
+    if not isinstance(result, tuple):
+        return TracedStep(
+            index, step, operands, number.value if number else result, number, tuple(notes)
+        )
     if operation.gives is Kind.CONTENT:
         (only,) = operands
         return TracedStep(index, step, operands, only.value, only.quantity, tuple(notes))
@@ -78,32 +74,24 @@ def run_step(
     return TracedStep(index, step, operands, value, None, tuple(notes), result)
 
 
-def _apply(
-    operation: Operation, numbers: list[Fraction], index: int
-) -> Fraction | bool | Positions:
+@contextmanager
+def _arithmetic(index: int) -> Iterator[None]:
     try:
-        return operation.function(numbers)
+        yield
     except ZeroDivisionError:
         raise DivisionByZeroError("division by zero. Check the operands.", index) from None
     except OverflowError:
-        raise _out_of_range(index) from None
+        raise OutOfRangeError(
+            f"the result is outside 1e-{MAX_MAGNITUDE} to 1e{MAX_MAGNITUDE}, or has thousands of "
+            "digits. Check the operands.",
+            index,
+        ) from None
     except ValueError as error:
         raise OutOfRangeError(f"{error}. Check the signs of the operands.", index) from None
 
 
-def _check_size(number: Fraction | None, index: int) -> None:
-    if not number:
-        return
-    bits = max(number.numerator.bit_length(), number.denominator.bit_length())
-    if bits > MAX_BITS:
-        raise OutOfRangeError(
-            "the exact result has thousands of digits. Use exp for repeated products.", index
-        )
-    if bits > MAX_MAGNITUDE and abs(magnitude(number)) > MAX_MAGNITUDE:
-        raise _out_of_range(index)
-
-
-def _out_of_range(index: int) -> OutOfRangeError:
-    return OutOfRangeError(
-        f"the result is outside 1e-{MAX_MAGNITUDE} to 1e{MAX_MAGNITUDE}. Check the operands.", index
-    )
+def _number(operation: Operation, operands: list[Quantity], value: Fraction) -> Quantity:
+    quantity = measure(operation.name, operands, Fraction(bounded(value)))
+    if quantity.scale is not None:
+        bounded(quantity.scale)
+    return quantity

@@ -12,10 +12,11 @@ from crossfoot.grammar.printer import operand_text
 from crossfoot.grammar.syntax import Reference, StepRef
 
 Name = tuple[str, str]
-"""Where a name stands ("row", "column", "table" or "period"), and its text."""
+"""Where a name stands ("row", "section", "column", "table" or "period"), and its text."""
 
 _MAX_NAMES = 12
 _MAX_PARTS = 3
+_SAYS_LITTLE = re.compile(r"(sub)?total|net|amount|\W+|\(.*\)", re.IGNORECASE)
 
 
 def labels(
@@ -75,9 +76,12 @@ def _names(place: Source) -> list[Name]:
     """Best first: the row's own label before its parents, a short column name before a long one."""
     item, names = place.item, []
     if isinstance(item, Cell) and isinstance(place.within, Table):
-        names += [("row", name) for name in reversed(item.row_path)]
-        names += [("column", name) for name in sorted(reversed(item.column_path), key=len)]
-        names += [("table", place.within.title)]
+        rows = [("row", name) for name in item.row_path[-1:]]
+        rows += [("section", name) for name in reversed(item.row_path[:-1])]
+        columns = [("column", name) for name in sorted(item.column_path[::-1], key=len)]
+        one_row = len(place.within.rows) == 1 < len(place.within.columns)
+        names = [*(columns + rows if one_row else rows + columns), ("table", place.within.title)]
+        names.sort(key=lambda name: bool(_SAYS_LITTLE.fullmatch(name[1])))
     if item.period:
         names.append(("period", str(item.period.fiscal_year or item.period.year)))
     return [name for name in dict.fromkeys(names) if name[1]][:_MAX_NAMES]

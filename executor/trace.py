@@ -8,7 +8,7 @@ from crossfoot.document.model import Cell, Document, Figure, Period, Sentence, T
 from crossfoot.executor.display import Value, decimal_text, display
 from crossfoot.executor.units import Quantity
 from crossfoot.grammar.printer import operand_text, step_text, to_text
-from crossfoot.grammar.syntax import Number, Operand, Program, Reference, Step
+from crossfoot.grammar.syntax import Number, Operand, Program, Reference, Step, StepRef
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +62,8 @@ class Bound:
     source: Source | None = None
     candidates: tuple[Source, ...] = ()
     """The places that print a literal, where there are several and so none is its `source`."""
+    constant: bool = False
+    """A constant, or a literal that plays the part of one, as the 2 of an average does."""
 
     @property
     def value(self) -> Fraction | str:
@@ -177,6 +179,14 @@ class Trace:
     def bound_program(self) -> Program:
         """The program with a reference for each literal whose place prints that very value."""
         return Program(tuple(_with_references(step) for step in self.steps))
+
+    def needed_steps(self) -> tuple[TracedStep, ...]:
+        """The steps that the result depends on, in order."""
+        needed = {len(self.steps) - 1}
+        for step in reversed(self.steps):
+            if step.index in needed:
+                needed.update(o.index for o in step.step.operands if isinstance(o, StepRef))
+        return tuple(step for step in self.steps if step.index in needed)
 
     def with_unit(self, unit: str | None) -> "Trace":
         """The same number in another unit. With None, 150% is shown as the ratio 1.5."""

@@ -10,8 +10,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from functools import reduce
 
-from crossfoot.grammar.power import power
+from crossfoot.grammar.power import bounded, power
 
 
 class Kind(StrEnum):
@@ -55,7 +56,8 @@ class Operation:
 
 
 def _total(numbers: Numbers) -> Fraction:
-    return sum(numbers[1:], numbers[0])
+    # Each term can lengthen the denominator, so the limit applies on the way.
+    return reduce(lambda total, number: bounded(total + number), numbers)
 
 
 def _mean(numbers: Numbers) -> Fraction:

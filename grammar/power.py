@@ -1,4 +1,4 @@
-"""Powers: the one operation whose result may not be rational, or may not fit in memory."""
+"""Powers, which may not be rational, and the limits that keep exact arithmetic quick."""
 
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -9,6 +9,9 @@ PRECISION = 50
 
 MAX_MAGNITUDE = 300
 """A number other than 0 lies between 10 to the minus this and 10 to this, so a float holds it."""
+
+MAX_BITS = 13_000
+"""Of a numerator or a denominator: about 3,900 digits."""
 
 _MAX_EXACT_BITS = 4_000
 
@@ -22,6 +25,14 @@ class Rounded(Fraction):
 def magnitude(number: Fraction) -> float:
     """The logarithm of a number other than 0, which may be too large for a float."""
     return log10(abs(number.numerator)) - log10(number.denominator)
+
+
+def bounded(number: Fraction) -> Fraction:
+    """The number itself. Raises OverflowError if it is past a limit."""
+    bits = _bits(number)
+    if bits > MAX_BITS or (bits > MAX_MAGNITUDE and abs(magnitude(number)) > MAX_MAGNITUDE):
+        raise OverflowError
+    return number
 
 
 def power(base: Fraction, exponent: Fraction) -> Fraction:
