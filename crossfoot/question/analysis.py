@@ -1,6 +1,6 @@
 """Everything that can be read from a question without a document or a model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from crossfoot.document.figures import find_figures
 from crossfoot.document.model import Figure
@@ -21,11 +21,30 @@ class Question:
     synonym_stems: frozenset[str]
     """The stems that the synonyms of `terms` add to `stems`."""
     periods: tuple[AskedPeriod, ...]
+    glossary: Glossary = field(repr=False, compare=False)
+
+    @property
+    def years(self) -> frozenset[int]:
+        """The years that it names outright. `Timing` adds those that it implies."""
+        return frozenset(period.when.year for period in self.periods if period.when.year)
+
+    @property
+    def subject(self) -> tuple[Word, ...]:
+        """The content words outside its periods and amounts."""
+        spans = [(each.start, each.end) for each in self.periods]
+        spans += [(each.start, each.end) for each in self.figures]
+        taken = {offset for span in spans for offset in range(*span)}
+        return tuple(word for word in self.words if word.content and word.start not in taken)
+
+    def said(self, part: Word | Term | AskedPeriod) -> str:
+        """A part of the question as it was typed."""
+        return self.text[part.start : part.end]
 
 
 def analyse(text: str, glossary: Glossary | None = None) -> Question:
     text_words, own = words(text), stems(text)
-    terms = (glossary or load_glossary()).find(text_words)
+    glossary = glossary or load_glossary()
+    terms = glossary.find(text_words)
     periods = asked_periods(text)
     figures = tuple(
         figure
@@ -35,4 +54,4 @@ def analyse(text: str, glossary: Glossary | None = None) -> Question:
         )
     )
     synonyms = frozenset().union(*(stems(phrase) for term in terms for phrase in term.synonyms))
-    return Question(text, text_words, own, figures, terms, synonyms - own, periods)
+    return Question(text, text_words, own, figures, terms, synonyms - own, periods, glossary)

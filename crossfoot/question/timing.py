@@ -97,21 +97,22 @@ class Timing:
         known = calendar or fiscal_calendar(self._periods)
         self._calendar = self._named_as_asked(known or FiscalCalendar())
         self._fiscal_years = known is not None and self._asks_fiscal_years()
-        ends = sorted({self._order(period) for period in self._periods}, reverse=True)
+        ends = sorted({self.order(period) for period in self._periods}, reverse=True)
         self._ranks = {end: rank for rank, end in enumerate(ends[:3], 1)}
-        self._points = {point for period in self._periods if (point := self._point(period))}
+        self._points = {point for period in self._periods if (point := self.end_of(period))}
         self._latest = self._latest_reported()
-        self.years = self._years()
+        self.years = self._years(question.years)
         """The years asked about, with "yoy" and the like resolved."""
         self.durations = self._durations()
         """The durations asked about, in months."""
-        self._targets = self._asked_points()
+        self.ends = self._asked_points()
+        """The months with which the periods asked about end."""
         self._days = self._printed_days()
         # Without a calendar, a quarter that fits no column may just be a fiscal one.
         self._guessing = not (
             known
             or any(asked.when.month for asked in self._asked)
-            or {point % 12 for point in self._points} & {point % 12 for point in self._targets}
+            or {point % 12 for point in self._points} & {point % 12 for point in self.ends}
         )
         self._relations: dict[Period | None, Relation] = {}
 
@@ -121,7 +122,7 @@ class Timing:
                 self._year(period),
                 self._duration(period),
                 self._date(period),
-                Recency(self._ranks.get(self._order(period), 4) if period else 0),
+                Recency(self._ranks.get(self.order(period), 4) if period else 0),
                 _LENGTHS.get(period.months if period else None, Length.OTHER),
             )
         return self._relations[period]
@@ -157,9 +158,9 @@ class Timing:
         return Duration.MATCHES if period.months in self.durations else Duration.DIFFERS
 
     def _date(self, period: Period | None) -> Date:
-        if not self._targets:
+        if not self.ends:
             return Date.NOT_ASKED
-        point = self._point(period) if period else None
+        point = self.end_of(period) if period else None
         if not period or not point or self._guessing:
             return Date.UNKNOWN
         if point in self._days:
@@ -167,9 +168,9 @@ class Timing:
         points = {point}
         if period.end and any(asked.when.month and not asked.when.day for asked in self._asked):
             points.add(point_of(period.end.year, period.end.month))
-        if points & self._targets:
+        if points & self.ends:
             return Date.MATCHES
-        return Date.YEAR_EARLIER if {each + 12 for each in points} & self._targets else Date.DIFFERS
+        return Date.YEAR_EARLIER if {each + 12 for each in points} & self.ends else Date.DIFFERS
 
     def _asks_fiscal_years(self) -> bool:
         return any(asked.when.fiscal or _quarter(asked) for asked in self._asked)
@@ -180,23 +181,24 @@ class Timing:
             return calendar
         return replace(calendar, named_by_start=not any(asked.when.fiscal for asked in self._asked))
 
-    def _point(self, period: Period) -> int | None:
+    def end_of(self, period: Period) -> int | None:
         if period.end:
             return point_of(period.end.year, period.end.month, period.end.day)
         if period.quarter:
             return self._calendar.end_of(period.fiscal_year or period.year, period.quarter)
         return None
 
-    def _order(self, period: Period) -> int:
-        return self._point(period) or self._calendar.end_of(period.year)
+    def order(self, period: Period) -> int:
+        """A key that puts later periods last."""
+        return self.end_of(period) or self._calendar.end_of(period.year)
 
     def _latest_reported(self) -> Period | None:
         """Maturities and plans lie in the future; a period that has ended has a date and length."""
         ended = [period for period in self._periods if period.end and period.months]
-        return max(ended or self._periods, key=self._order, default=None)
+        return max(ended or self._periods, key=self.order, default=None)
 
-    def _years(self) -> frozenset[int]:
-        years = {asked.when.year for asked in self._asked if asked.when.year}
+    def _years(self, named: frozenset[int]) -> frozenset[int]:
+        years = set(named)
         if len(years) > 1:
             return frozenset(years)
         back = [asked.count - 1 for asked in self._asked if asked.kind is Kind.LAST_YEARS]
@@ -221,7 +223,7 @@ class Timing:
 
     def _asked_points(self) -> set[int]:
         targets = {point for asked in self._asked for point in self._points_of(asked)}
-        latest = self._point(self._latest) if self._latest else None
+        latest = self.end_of(self._latest) if self._latest else None
         sequential = Kind.QUARTER_BEFORE in self._kinds
         if latest and (Kind.LATEST in self._kinds if targets else sequential):
             targets.add(latest)
@@ -247,7 +249,7 @@ class Timing:
         if years := [other.year for other in others if other.year]:
             return [point(year) for year in years]
         same = [each for each in self._points if (each - point(1)) % 12 == 0]
-        last = self._order(self._latest) if self._latest else point(1)
+        last = self.order(self._latest) if self._latest else point(1)
         return [max(same, default=last - (last - point(1)) % 12)]
 
     def _printed_days(self) -> dict[int, set[date]]:
@@ -255,12 +257,8 @@ class Timing:
         asked = {(each.when.month, each.when.day) for each in self._asked}
         days: dict[int, set[date]] = {}
         for period in self._periods:
-            point = self._point(period)
-            if (
-                period.end
-                and (period.end.month, period.end.day) in asked
-                and point in self._targets
-            ):
+            point = self.end_of(period)
+            if period.end and (period.end.month, period.end.day) in asked and point in self.ends:
                 days.setdefault(point, set()).add(period.end)
         return days
 

@@ -1,0 +1,103 @@
+"""The words and years that a document has anywhere, worked out once for each document."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import PurePath
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+from crossfoot.document.model import Document, Period, Table
+from crossfoot.question.fiscal import end_point, fiscal_calendar
+from crossfoot.question.words import stems
+
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEARS = re.compile(r"\b((?:19|20)\d\d) ?(?:[-–—/]|to|through) ?((?:19|20)?\d\d)\b")
+_SHORT_YEAR = re.compile(r"(?:fy|f|[1-4][qh])(\d\d)")
+
+
+class Contents:
+    """Holds no reference to the document, so that a weak reference can own it."""
+
+    def __init__(self, document: Document) -> None:
+        self.name = PurePath(document.name).stem
+        headers = {name for table in document.tables for name in _names(table)}
+        headings = {heading for sentence in document.sentences for heading in sentence.headings}
+        texts = [self.name, *headers, *headings, *(each.text for each in document.sentences)]
+        self.stems = frozenset().union(*map(stems, texts))
+        periods = [cell.period for table in document.tables for cell in table.cells if cell.period]
+        self.calendar = fiscal_calendar(periods)
+        self.periods = frozenset(periods)
+        """Of the tables."""
+        self.years = frozenset(self._years(headers))
+        self.interim = self._interim()
+        """For a quarterly report, the period up to which it reports."""
+        self._by_initial: dict[str, list[str]] = {}
+        for stem in sorted(self.stems):
+            self._by_initial.setdefault(stem[0], []).append(stem)
+
+    def resembles(self, stem: str) -> bool:
+        """Whether the document has the word, another form of it, or the word meant by a typo."""
+        return stem in self.stems or resembles(stem, self._by_initial.get(stem[0], []))
+
+    def _years(self, headers: set[str]) -> Iterator[int]:
+        for period in self.periods:
+            yield from (period.year, period.fiscal_year or period.year)
+            if self.calendar and (point := end_point(period)):
+                yield from ((point - 1) // 12, self.calendar.year_at(point))
+        for stem in self.stems:
+            if _YEAR.fullmatch(stem):
+                yield int(stem)
+            elif short := _SHORT_YEAR.fullmatch(stem):
+                yield 2000 + int(short[1])
+        for header in headers:
+            yield from years_in(header)
+
+    def _interim(self) -> Period | None:
+        ended = [period for period in self.periods if period.end and period.months in (3, 6, 9, 12)]
+        last = max(ended, key=lambda period: (period.end, period.months), default=None)
+        return last if last and last.months != 12 else None
+
+
+def years_in(text: str) -> set[int]:
+    """The years that a text names, with those inside a range such as "2019-2021"."""
+    years = {int(stem) for stem in stems(text) if _YEAR.fullmatch(stem)}
+    for first, last in _YEARS.findall(text) if years else ():
+        years.update(range(int(first), int(first[: 4 - len(last)] + last) + 1))
+    return years
+
+
+def resembles(stem: str, others: list[str]) -> bool:
+    """Whether one of `others` starts as `stem` does ("Europe", "European"), or nearly spells it."""
+    if len(stem) < 4 or not stem.isalpha():
+        return False
+    near = [other for other in others if other[0] == stem[0] and len(other) >= 4]
+    return any(
+        stem.startswith(other)
+        or other.startswith(stem)
+        or (len(stem) > 6 and stem[:6] == other[:6])
+        for other in near
+        if abs(len(other) - len(stem)) <= 3
+    ) or bool(get_close_matches(stem, near, n=1, cutoff=0.8))
+
+
+def _names(table: Table) -> Iterator[str]:
+    yield from (table.title, table.corner, table.lead, *table.headings, table.place.sheet or "")
+    for row in table.rows:
+        yield from row.path
+    for column in table.columns:
+        yield from column.path
+    for cell in table.cells:
+        if cell.value is None or _YEAR.fullmatch(cell.raw):
+            yield cell.raw
+
+
+_known: WeakKeyDictionary[Document, Contents] = WeakKeyDictionary()
+_lock = Lock()
+
+
+def contents(document: Document) -> Contents:
+    with _lock:
+        if document not in _known:
+            _known[document] = Contents(document)
+        return _known[document]
