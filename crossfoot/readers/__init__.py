@@ -7,6 +7,7 @@ from pathlib import Path
 from crossfoot.document.model import Document
 from crossfoot.document.raw import Grid
 from crossfoot.readers import formats
+from crossfoot.readers.assemble import assemble
 from crossfoot.readers.limits import ReadError
 from crossfoot.readers.source import Progress
 
@@ -24,8 +25,6 @@ def read(
     or ",") where a table's figures could be read either way. `progress(done, total)` is called
     as the pages, sheets or characters go by.
     """
-    from crossfoot.readers.assemble import assemble
-
     if decimal not in (None, ".", ","):
         raise ReadError(f'the decimal mark cannot be {decimal!r}; use "." or ","')
     file = Path(path)

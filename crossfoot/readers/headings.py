@@ -12,6 +12,7 @@ _NUMBERED = (
     (re.compile(r"item\s+\d+[a-z]?\b", re.I), _ITEM),
     (re.compile(r"note\s+\d+\b|\(?\d{1,2}[.)]\s+[^\W\d]", re.I), _NOTE),
 )
+_SUBTITLE = re.compile(r"for the |as (of|at) |unaudited|(\w+ ){1,3}ended ", re.I)
 _WORD = re.compile(r"[^\W\d]{3}")
 _PAGE_NUMBER = re.compile(r"(page\s+)?[-–— ]*([A-Z]-)?\d{1,3}[-–— ]*(of\s+\d+)?", re.I)
 
@@ -38,6 +39,8 @@ def heading_level(text: str, look: Look) -> int:
     is_sentence = text.endswith((".", ":", ";")) and text.count(" ") > 7
     if is_sentence or text.startswith(("(", "[", "*", "$")):
         return 0
+    if _SUBTITLE.match(text):
+        return _ITALIC
     if capitals or look.large:
         return _TITLE
     if look.bold:

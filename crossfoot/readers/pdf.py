@@ -43,9 +43,15 @@ def _without_furniture(pages: list[list[Line]]) -> Iterator[Line]:
         earlier = heads[max(number - 2, 0) : number]
         while start < end and _is_running_head(page, start, earlier):
             start += 1
+        if 0 < start < end and _is_centred(page[start]) and page[start].text.isupper():
+            start = 0  # The lines are the top of a title that goes on to say something new.
         while end > start and _is_running_foot(page, end - 1, feet, len(pages)):
             end -= 1
         yield from page[start:end]
+
+
+def _is_centred(line: Line) -> bool:
+    return abs(line.left + line.right - line.frame.left - line.frame.right) < 4 * line.size
 
 
 def _wording(line: Line) -> str:
@@ -61,10 +67,9 @@ def _is_running_head(page: Sequence[Line], number: int, earlier: list[list[str]]
     if not any(wording in head[number : number + 1] for head in earlier):
         return False
     # A table's header may be repeated too, but it stands over the columns, close to the next line.
-    centred = abs(line.left + line.right - frame.left - frame.right) < 4 * line.size
     at_left = len(line.pieces) == 1 and line.left - frame.left < 4 * line.size
     apart = number + 1 < len(page) and line.gap_to(page[number + 1]) > 1.6
-    lone = len(line.pieces) == 1 and (centred or at_left)
+    lone = len(line.pieces) == 1 and (_is_centred(line) or at_left)
     return (lone or (apart and number == 0)) and not read_note(line.text).scale
 
 
@@ -72,6 +77,5 @@ def _is_running_foot(page: Sequence[Line], number: int, feet: Counter[str], page
     line = page[number]
     apart = number == 0 or page[number - 1].gap_to(line) > 0.8
     if is_page_number(line.text):
-        centred = abs(line.left + line.right - line.frame.left - line.frame.right) < 4 * line.size
-        return apart or centred
+        return apart or _is_centred(line)
     return apart and number >= len(page) - 3 and feet[_wording(line)] >= max(2, pages / 3)

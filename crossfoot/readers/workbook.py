@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from datetime import date
+from fractions import Fraction
 from typing import Any
 
 import openpyxl
@@ -72,7 +73,7 @@ def _grid(sheet: Any, scan: SheetScan) -> Grid:
         )
     filled = list(_filled(sheet))
     noted = any(isinstance(cell.value, str) and read_note(cell.value).scale for cell in filled)
-    spans, place = _spans(scan.merges), Place(sheet=sheet.title)
+    spans = _spans(scan.merges)
     cells = []
     for cell in filled:
         text, typed = _text(cell, noted)
@@ -83,11 +84,12 @@ def _grid(sheet: Any, scan: SheetScan) -> Grid:
         rowspan, colspan = spans.get((row, column), (1, 1))
         indent = len(text) - len(text.lstrip()) + _SPACES_IN_AN_INDENT * cell.alignment.indent
         bold = bool(cell.font.b)
+        place = Place(sheet.title, stored=Fraction(decimal_of(cell.value)) if typed else None)
         cells.append(
             RawCell(row, column, words, rowspan, colspan, indent, False, bold, typed, place)
         )
     caption = "" if _DEFAULT_NAME.fullmatch(sheet.title) else sheet.title
-    return Grid(cells, caption, place=place)
+    return Grid(cells, caption, place=Place(sheet.title))
 
 
 def _filled(sheet: Any) -> Iterator[Any]:

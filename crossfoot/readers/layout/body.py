@@ -8,7 +8,7 @@ from statistics import median
 
 from crossfoot.document.raw import RawCell
 from crossfoot.readers.layout.columns import Columns
-from crossfoot.readers.layout.lines import Line, Piece
+from crossfoot.readers.layout.lines import Line, Piece, unwrapped
 
 _UNFINISHED = re.compile(r"(?:[,&/(-]|\b(?:and|or|of|for|to|in|on|by|from|with|the|at|per))$")
 _LOWER_CASE = re.compile(r"\(?[a-z]+\b|\$\d")
@@ -35,7 +35,7 @@ def body_cells(lines: Sequence[Line], columns: Columns, first_row: int) -> Itera
     for number, row in enumerate(_rows(lines, columns), first_row):
         line = row.lines[0]
         if row.label:
-            text = " ".join(piece.text for piece in row.label)
+            text = unwrapped(piece.text for piece in row.label)
             # Half a line's height is less than any indent, and more than any rounding.
             indent = round(2 * (row.label[0].words[0].left - margin) / lines[0].size)
             place = line.place_of([*row.label[0].words, *row.label[-1].words])

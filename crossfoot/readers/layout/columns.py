@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 from crossfoot.readers.layout.lines import Line, Piece, overlap
 from crossfoot.readers.layout.regions import is_figure_row
@@ -31,9 +32,11 @@ class Columns(list[Column]):
 
     def __init__(self, body: Sequence[Line]) -> None:
         rows = [line for line in body if is_figure_row(line)]
-        edge = min(p.left for row in rows for p in row.pieces[1:] if p.is_value)
+        edge = _first_column(rows)
         labels = [row.pieces[0] for row in rows if _starts_with_label(row, edge)]
-        self.labels_end = max((label.right for label in labels), default=rows[0].frame.left)
+        self.labels_end = max(
+            (p.right for p in labels if p.right < edge), default=rows[0].frame.left
+        )
         self._edge = edge
         self._labels_start = max((label.left for label in labels), default=self.labels_end)
         cells = [(n, p) for n, row in enumerate(rows) for p in self.split(row)[1]]
@@ -50,7 +53,7 @@ class Columns(list[Column]):
             if count == 0 and piece.left <= self._labels_start + 3 * line.size:
                 is_label = _starts_with_label(line, self._edge)
             elif piece.is_value:
-                is_label = piece.right <= self.labels_end and piece.right < line.right
+                is_label = piece.right < self._edge
             else:
                 is_label = (
                     piece.left < min(self.labels_end, self._edge) and piece.right < self._edge
@@ -87,6 +90,14 @@ class Columns(list[Column]):
         else:
             before = column.start - (column.right - column.start) / 2
         return min(column.start, before + (column.start - before) / 4)
+
+
+def _first_column(rows: list[Line]) -> float:
+    """Where the figures start. One far out to the left is part of a label, as in "June 30,  2024"."""
+    values = [(n, p) for n, row in enumerate(rows) for p in row.pieces[1:] if p.is_value]
+    labels_end = median(row.pieces[0].right for row in rows)
+    columns = _merged(values, rows[0].size)
+    return next((c for c in columns if len(c.rows) > 1 or c.left > labels_end), columns[-1]).left
 
 
 def _starts_with_label(line: Line, edge: float) -> bool:

@@ -14,9 +14,10 @@ from itertools import pairwise
 from crossfoot.document.model import Place
 from crossfoot.document.raw import RawCell
 from crossfoot.readers.layout.columns import Columns
-from crossfoot.readers.layout.lines import Line, Piece, Rule, overlap, piece_of
+from crossfoot.readers.layout.lines import Line, Piece, Rule, overlap, piece_of, unwrapped
 
 _DATED = re.compile(r".*\b(?:19|20)\d\d\b\S{0,3}")
+_MONTH = re.compile(r"(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[a-z]*\.?", re.I)
 _NOTE = re.compile(r"\(.*\)")
 
 
@@ -120,8 +121,9 @@ class _Stack:
         taken = -1
         for number, (piece, rule) in enumerate(zip(pieces, ruled, strict=True)):
             below = self._top[self._own(piece)]
-            if below and not rule and not shares and self._continues(piece, line, pieces, below):
-                below.text, below.piece, below.line = f"{piece.text} {below.text}", piece, line
+            if below and not rule and self._continues(piece, line, pieces, below):
+                below.text = unwrapped([piece.text, below.text])
+                below.piece, below.line = piece, line
                 taken = below.last
                 continue
             span = self._ruled(rule, piece) if rule and ruled.count(rule) == 1 else None
@@ -154,12 +156,19 @@ class _Stack:
             return False
         if _NOTE.fullmatch(below.text) and below.last > below.first:
             return False
-        offsets = (piece.centre - lower.centre, piece.right - lower.right, piece.left - lower.left)
-        if min(map(abs, offsets)) > line.size:
+        off_centre = abs(piece.centre - lower.centre)
+        off_edge = min(abs(piece.right - lower.right), abs(piece.left - lower.left))
+        if min(off_centre, off_edge) > line.size:
             return False
+        if (
+            off_edge < off_centre
+            or not _DATED.fullmatch(below.text)
+            or _MONTH.fullmatch(piece.text)
+        ):
+            return True
         # "Year ended" is as well centred on the middle one of three years as on all three.
         others = {self._own(other) for other in pieces}
-        return not _DATED.fullmatch(below.text) or all(
+        return all(
             others & set(range(header.first, header.last + 1)) or header.line is line
             for header in self._beside(below)
         )
@@ -189,7 +198,12 @@ class _Stack:
         for count in range(len(texts), len(texts) - 2, -1):
             width, spare = divmod(count, len(pieces) or 1)
             skipped = len(texts) - count
-            if len(pieces) < 2 or spare or width < 2 or len(set(texts[skipped:][:width])) < 2:
+            if (
+                len({piece.text for piece in pieces}) < 2
+                or spare
+                or width < 2
+                or len(set(texts[skipped:][:width])) < 2
+            ):
                 continue
             shares = [(n, n + width - 1) for n in range(skipped, len(texts), width)]
             within = all(a <= self._own(p) <= b for p, (a, b) in zip(pieces, shares, strict=True))

@@ -5,7 +5,7 @@ compared with the size of the type.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -18,6 +18,7 @@ _CURRENCY_SIGN = re.compile(r"\(?(?:[A-Z]{0,2}\$|[€£¥₹₩])\(?|\(")
 _CLOSER = re.compile(r"\)|\)?%\)?|pts?\.?|bps?|x")
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)|\*)?")
 _DIGIT_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\)?")
+_BROKEN_WORD = re.compile(r"(?<=\w-)\n(?=[^\W\d])")
 _MARK = re.compile(r"\(\w\)")
 _WIDE_GAP = 1.45
 """In characters: more than any one space, and less than two of a typewriter's."""
@@ -123,6 +124,11 @@ def piece_of(words: Sequence[Word]) -> Piece:
     is_value = len(text) < 32 and _is_value(text)
     signed = is_value and len(words) > 1 and _CURRENCY_SIGN.fullmatch(words[0].text)
     return Piece(words, text, words[1 if signed else 0].left, words[-1].right, is_value)
+
+
+def unwrapped(texts: Iterable[str]) -> str:
+    """The lines of a paragraph or a cell as one. A hyphen at a line's end joins what follows."""
+    return _BROKEN_WORD.sub("", "\n".join(texts)).replace("\n", " ")
 
 
 def overlap(left: float, right: float, other_left: float, other_right: float) -> float:

@@ -84,7 +84,7 @@ def _mended(words: list[Word], main: Word) -> Iterator[Word]:
 
 
 def _both_figures(word: Word, after: Word) -> bool:
-    return word.text[-1] in "0123456789)%" and after.text[0] in "0123456789($€£"
+    return word.text[-1] in "0123456789)%" and after.text[0] in "($€£"
 
 
 def _joined(rules: list[Rule]) -> list[Rule]:

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from crossfoot.document.raw import Paragraph
 from crossfoot.readers.headings import Look, heading_level, is_page_number
-from crossfoot.readers.layout.lines import Line
+from crossfoot.readers.layout.lines import Line, unwrapped
 
 _BULLET = re.compile(r"[•●◦▪■·*\uf0b7-]|\(\w\)|\d\d?[.)]")
-_BROKEN_WORD = re.compile(r"(?<=\w-)\n(?=[a-z])")
 _SENTENCE_END = (".", ":", "?", "!", ".”", '."', ".)")
 
 
@@ -17,7 +16,7 @@ def paragraphs(lines: Sequence[Line], body_size: float) -> Iterator[Paragraph]:
     for end in range(1, len(lines) + 1):
         if end == len(lines) or not _runs_on(lines[end - 1], lines[end]):
             group, start = lines[start:end], end
-            text = _BROKEN_WORD.sub("", "\n".join(line.text for line in group)).replace("\n", " ")
+            text = unwrapped(line.text for line in group)
             if not is_page_number(text):
                 place = group[0].place_of([group[0].words[0], group[-1].words[-1]])
                 yield Paragraph(text, heading_level(text, _look(group, body_size)), place)

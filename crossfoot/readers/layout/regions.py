@@ -28,11 +28,19 @@ def regions(lines: Sequence[Line]) -> Iterator[Region]:
         end = _last_row(lines, number) + 1
         edge = _values_edge(lines[number:end])
         start, body = _header(lines, floor, number, edge)
-        if start < body or sum(map(is_figure_row, lines[number:end])) > 1:
+        if _is_table(lines[number:end], headed=start < body):
             end += _trailing_lines(lines, end, edge)
             yield Region(start, body, end)
             floor = end
         number = end
+
+
+def _is_table(rows: Sequence[Line], headed: bool) -> bool:
+    """One row needs a header, and more than a postcode or a page number."""
+    if sum(map(is_figure_row, rows)) > 1:
+        return True
+    values = _values(rows[0])
+    return headed and (len(values) > 1 or not values[0].text.isdigit())
 
 
 def is_figure_row(line: Line) -> bool:
@@ -139,7 +147,7 @@ def _header(lines: Sequence[Line], floor: int, first: int, edge: float) -> tuple
         if line.frame is not lines[number + 1].frame and _ends_header(line, edge, headers):
             break
         if _is_header(line, edge):
-            if _is_title(line) and (headers or not line.text.startswith("(")):
+            if _is_title(line, lines[number + 1]) and (headers or not line.text.startswith("(")):
                 break
             headers.append(number)
         top = number
@@ -159,11 +167,12 @@ def _is_header(line: Line, edge: float) -> bool:
     return last.left > _label_zone(line, edge) and last.right > edge - 2 * line.size
 
 
-def _is_title(line: Line) -> bool:
+def _is_title(line: Line, below: Line) -> bool:
     """Whether a line is centred on the page, and so not over the columns."""
     frame = line.frame
     off_centre = abs(line.left + line.right - frame.left - frame.right) / 2
-    return len(line.pieces) == 1 and off_centre < line.size * 0.6
+    joined = line.gap_to(below) < 0.3 and len(line.words) < 5 and not line.text.isupper()
+    return len(line.pieces) == 1 and off_centre < line.size * 0.6 and not joined
 
 
 def _trailing_lines(lines: Sequence[Line], end: int, edge: float) -> int:
