@@ -74,7 +74,7 @@ _CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
 _NEGATIVE = re.compile(rf"\(|{_MINUS}")
 _NIL = re.compile(rf"(?:{CURRENCY})?\s*\(?(?:(?:{_MINUS}|[―─_]){{1,3}}|nil|-0-)\)?\s*[%$€]?", re.I)
 _MISSING = re.compile(
-    r"[$€£]? ?(?:n\.? ?/? ?[amsr]\.?|\.{2,3}|…|\*{1,3}|[xf†‡]|nan|null|#n/a|#(?:div/0|value|ref)!"
+    r"[$€£]? ?(?:n\.? ?/? ?[amsr]\.?|\.{2,3}|…|\*{1,3}|[xf†‡]|nan|none|null|#n/a|#(?:div/0|value|ref)!"
     r"|not (?:applicable|available|meaningful)|\((?:na|d|s|x)\)) ?%?",
     re.IGNORECASE,
 )
@@ -84,8 +84,10 @@ _MISSING = re.compile(
 def parse_figure(text: str, decimal: str = ".") -> Figure | None:
     """The figure that is the whole of `text`, footnote marks aside. None for anything else."""
     match = _CELL[decimal].fullmatch(text.strip())
-    if match is None:
+    if match is None or match["digits"] == "000":  # "$000" is a note of scale.
         return None
+    if match["scale"] == "m" and " m" in text and not _CURRENCY.search(text):
+        return None  # Metres, more likely than millions.
     negative = bool(_NEGATIVE.search(match["before"]) or re.match(_MINUS, match["after"] or ""))
     if (match["closed"] or ")" in (match["after"] or "")) and "(" not in match["before"]:
         return None

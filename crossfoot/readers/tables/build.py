@@ -99,8 +99,9 @@ def _path(names: HeaderPath) -> HeaderPath:
 
 
 def _addend(entry: Entry) -> float | None:
-    figure = entry.figure
-    return figure.value.numerator / figure.value.denominator if figure else None
+    if entry.figure:
+        return entry.figure.value.numerator / entry.figure.value.denominator
+    return 0.0 if entry.void and is_nil(entry.text) else None
 
 
 def _vectors(draft: Draft) -> list[Figures]:
@@ -112,7 +113,7 @@ def _vectors(draft: Draft) -> list[Figures]:
         values = {
             draft.column_of(entry): _addend(entry)
             for entry in row.data
-            if entry.figure and not (mixed and entry.figure.unit == "percent")
+            if not (mixed and entry.figure and entry.figure.unit == "percent")
         }
         vectors.append([values.get(column) for column in summed])
     return vectors
@@ -240,7 +241,7 @@ class _CellMaker:
         if key not in self.periods:
             names = self.draft.names[id(row.header)][column]
             both = timing.combine(when, timing.when_of(names), balance)
-            if not balance:
+            if not (balance and both.year):
                 above = (" ".join(row.header.corner), *self.context.above)
                 both = timing.complete(both, names, above, self.dated_columns)
             self.periods[key] = self.calendar.period(both) if both.year else None

@@ -75,11 +75,16 @@ def _distinct(level: Level) -> Line:
 def _spread(level: Level, below: list[Level]) -> Level:
     """Give each header the columns that it spanned, in a file that keeps no spans."""
     entries = _distinct(level)
+    below = sorted(below, key=lambda lower: None in lower)
     under = [
         next((clean(entry.text) for entry in column if entry and clean(entry.text)), "")
         for column in zip(*below, strict=True)
     ]
-    if not entries or not any(under):
+    if (
+        not entries
+        or not any(under)
+        or all(is_unfinished(entry.text) and not is_time(entry.text) for entry in entries)
+    ):
         return level
     if groups := _repeating_groups(under, len(entries)):
         spread: Level = [None] * len(level)
@@ -147,4 +152,5 @@ def _names(entries: Level, widths: dict[int, int]) -> HeaderPath:
 def _wraps(above: Entry, entry: Entry, widths: dict[int, int]) -> bool:
     if is_unfinished(above.text) or above.text.lower().endswith(("ended", "months")):
         return True
-    return widths[id(entry)] == 1 and not (is_unit(entry.text) or above.year or entry.year)
+    narrow = widths[id(entry)] == 1 and (above.first, above.last) == (entry.first, entry.last)
+    return narrow and not (is_unit(entry.text) or above.year or entry.year)

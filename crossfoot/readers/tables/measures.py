@@ -32,8 +32,8 @@ _SHARES_FOR_MONEY = re.compile(
     r"(?:of|for|from|related)|par value|at cost|tax|\d shares|\d (?:and|common)|(?:^|\W)income\W.*shares$"
 )
 _PER_SHARE = re.compile(
-    r"per[ -](?:[\w-]+ ){0,4}?(?:share|unit|ads)\b|\beps\b|/ ?share|(?:exercise|share|stock) price"
-    r"|price paid|average.*(?:grant.date|fair value|price)"
+    r"per[ -](?:[\w-]+ ){0,4}?(?:share|unit|ads)\b|\beps\b|/ ?share"
+    r"|average.*(?:grant.date|fair value|price)"
 )
 _PER_THING = re.compile(r"\bper\b(?! cent)|\baverage (?:\w+ ){0,2}(?:price|rate)")
 _QUOTES_AMOUNT = re.compile(r"[$€£] ?\.?\d|\d per\b|par value")
@@ -100,6 +100,8 @@ def _kind_of(name: str) -> tuple[str, Fraction | None]:
         return duration[1] or duration[2] or "years", None
     if _QUOTES_AMOUNT.search(label):
         return "", None
+    if re.search(r"(?:exercise|share|stock) price|price paid", label):
+        return "each", None
     shares, each = _SHARES.search(label), _PER_SHARE.search(label)
     if (
         shares
@@ -142,7 +144,7 @@ def _deciding(row: Hint, column: Hint, figure: Figure | None) -> Hint:
     """Of what the row and the column say, the one that fits the figure."""
     if column.kind == "amount":
         return row if row.kind in ("each", "percent") and row.own else Hint()
-    for hint in (column, row) if column.kind in ("percent", "points", "shares") else (row, column):
+    for hint in (row, column) if row.own and column.kind in ("each", "count") else (column, row):
         if hint.kind and hint.kind != "amount" and _fits(hint, figure):
             return hint
     return Hint()

@@ -13,7 +13,7 @@ _FILLER = re.compile(
     r"\b(?:total|net|cash|flows?|from|provided|used|by|in|for|of|and|the|loss)\b|s\b|[^a-z ]"
 )
 _SUMS_UP = re.compile(r"(?:net )?cash\b.*\bactivities|net\b", re.IGNORECASE)
-_INCOME_LINES = re.compile(r"revenue|sales|cost|expense|other income", re.IGNORECASE)
+_INCOME_LINES = re.compile(r"revenue|sales|cost|expense|other income|before", re.IGNORECASE)
 _PROFIT = re.compile(
     r"gross (?:profit|margin)|(?:net|operating) \(?(?:income|loss|earnings|profit)"
     r"|(?:income|loss|earnings|profit)\W.{0,12}(?:before|from operations)",
@@ -76,7 +76,7 @@ def _parents(
 ) -> dict[int, tuple[int, bool]]:
     """For each data row with rows under it: the last of those, and whether they add up to it."""
     last = len(rows) - 1
-    upward = find_sums(vectors[::-1], totals[::-1]) if 3 * len(sums) < len(rows) else {}
+    upward = find_sums(vectors[::-1], totals[::-1], (1,)) if 3 * len(sums) < len(rows) else {}
     parents = {
         last - position: (last - first, True)
         for position, first in upward.items()
@@ -93,8 +93,8 @@ def _parents(
                 break
             end += 1
         adds_up = position in parents
-        lone = end == position + 1 and not rows[end].text.lower().startswith("of which")
-        if end > position and position not in sums and (not lone or rows[end].data[:1] == []):
+        lone = end == position + 1 and not re.match("of which|incl", rows[end].text, re.I)
+        if end > position and position not in sums and not lone:
             parents[position] = (max(end, parents[position][0]) if adds_up else end, adds_up)
     return parents
 

@@ -8,16 +8,20 @@ Figures = Sequence[float | None]
 MAX_PARTS = 40
 
 
-def find_sums(vectors: Sequence[Figures], named: Sequence[bool]) -> dict[int, int]:
+def find_sums(
+    vectors: Sequence[Figures], named: Sequence[bool], signs: tuple[int, ...] = (1, -1)
+) -> dict[int, int]:
     """For each vector that sums those just before it, the position of the first of them.
 
     A total stands in for its parts in later sums. `named` marks the vectors that are called
-    totals, for which less evidence is enough.
+    totals, for which less evidence is enough. With the sign -1, the later parts may be taken from
+    the first, as costs are from revenue.
     """
     sums: dict[int, int] = {}
     open_parts: list[int] = []
     for position, vector in enumerate(vectors):
-        count = _count_parts(vector, [vectors[i] for i in open_parts[-MAX_PARTS:]], named[position])
+        before = [vectors[index] for index in open_parts[-MAX_PARTS:]]
+        count = _count_parts(vector, before, named[position], signs)
         if count:
             sums[position] = sums.get(open_parts[-count], open_parts[-count])
             del open_parts[-count:]
@@ -26,7 +30,7 @@ def find_sums(vectors: Sequence[Figures], named: Sequence[bool]) -> dict[int, in
     return sums
 
 
-def _count_parts(total: Figures, before: list[Figures], named: bool) -> int:
+def _count_parts(total: Figures, before: list[Figures], named: bool, signs: tuple[int, ...]) -> int:
     probe = next((index for index, value in enumerate(total) if value), None)
     if probe is None or len(before) < 2:
         return 0
@@ -34,8 +38,7 @@ def _count_parts(total: Figures, before: list[Figures], named: bool) -> int:
     slack = _slack(target)
     for count, part in enumerate(reversed(before), 1):
         value = part[probe] or 0.0
-        # The later parts may be taken from the first, as costs are from revenue.
-        for sign in (1, -1) if count > 1 else ():
+        for sign in signs if count > 1 else ():
             near = abs(value + sign * running - target) <= slack * count
             if near and _adds_up(total, before[-count:], sign, named):
                 return count
@@ -61,4 +64,6 @@ def _adds_up(total: Figures, parts: list[Figures], sign: int, named: bool) -> bo
             agreed += 1
             if sum(map(bool, values)) > 1:
                 digits += len(f"{abs(target):g}".strip("0.").replace(".", "")) - (error > 1e-6)
+        elif not target:
+            return False
     return 3 * agreed >= 2 * compared - 1 and digits >= (1 if named else 3 if sign > 0 else 4)

@@ -53,7 +53,8 @@ def _when_in(text: str) -> When:
     mentions = [
         mention
         for mention in find_periods(text)
-        if not _NOT_ITS_PERIOD.search(text[: mention.start])
+        if not (_NOT_ITS_PERIOD.search(text[: mention.start]) and mention.when.months != 12)
+        and (mention.when.year or mention.when.quarter or "end" in text.lower() or _is_plain(text))
         and not _NAMES_A_THING.match(text, mention.end)
     ]
     if len(mentions) == 2 and _RANGE.fullmatch(text, mentions[0].end, mentions[1].start):
@@ -63,6 +64,13 @@ def _when_in(text: str) -> When:
     if len({mention.when.year for mention in mentions} - {None}) > 1:
         return SEVERAL
     return _agreed([mention.when for mention in mentions])
+
+
+def _is_plain(text: str) -> bool:
+    """Whether a duration with no year is a period: "Six months" is, "Three to six months" is not."""
+    return not re.search(
+        r"\b(?:to|than|over|under|less|more|within|due)\b.*(?:month|year)", text, re.I
+    )
 
 
 def _agreed(whens: list[When]) -> When:
@@ -86,7 +94,8 @@ def _months_between(start: When, end: When) -> int | None:
 
 
 def is_balance(label: str) -> bool:
-    return bool(_when_in(clean(label)).month and (_BALANCE.search(label) or is_time(label)))
+    when = _when_in(clean(label))
+    return bool(when.month and not when.months and (_BALANCE.search(label) or is_time(label)))
 
 
 def row_whens(paths: list[HeaderPath]) -> list[When]:
