@@ -10,7 +10,7 @@ from crossfoot.pipeline.contents import contents
 from crossfoot.pipeline.period_check import PeriodCheck
 from crossfoot.pipeline.word_check import Wording, wording
 from crossfoot.question.analysis import Question
-from crossfoot.question.intent import projects, wants_prose
+from crossfoot.question.intent import bounding_years, projects, wants_prose
 
 __all__ = ["Review", "Signals", "missing", "review", "wants_prose"]
 
@@ -55,8 +55,9 @@ def missing(question: Question, document: Document) -> str | None:
     covered = {period.year for period in held.periods}
     if not covered:
         return None
-    for year in sorted(question.years - held.years):
-        if not (year > max(covered) and projects(question)):
+    for year in sorted(question.years - held.years - bounding_years(question)):
+        opens = held.rolls_forward and year + 1 in covered
+        if not opens and not (year > max(covered) and projects(question)):
             first, last = min(covered), max(covered)
             span = f"run from {first} to {last}" if first < last else f"are for {last}"
             return f"The document has nothing for {year}; its tables {span}."

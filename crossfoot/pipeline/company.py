@@ -1,6 +1,7 @@
 """Whether a question is about another company than the document is."""
 
 import re
+from itertools import pairwise
 
 from crossfoot.document.model import Document
 from crossfoot.pipeline.contents import Contents, contents
@@ -49,6 +50,22 @@ def other_company(question: Question, document: Document) -> str | None:
     if names and held.stems & _FINANCIAL and (whole or _says_whose(document, held)):
         return question.said(names[0])
     return None
+
+
+def company_stems(question: Question, document: Document) -> frozenset[str]:
+    """The question's words for whose report it is, which goes without saying in a table."""
+    held, found = contents(document), set()
+    own = stems(held.name) | held.heading
+    for before, word in pairwise((None, *question.subject)):
+        said = question.said(word)
+        if word.stem in _OWNERS or _AFTER_NAME.match(question.text, word.end):
+            joined = before and before.end == word.start - 1 and question.said(before).istitle()
+            names = {word.stem, before.stem} if before and joined else {word.stem}
+            # "Europe's" names a segment where a row or a column does.
+            found |= names - (held.labels - own)
+        elif word.stem in own - _FILE_WORDS or (said.isupper() and _abbreviates(said, held.name)):
+            found |= {word.stem} - (held.labels - stems(held.name))
+    return frozenset(found)
 
 
 def _is_name(question: Question, word: Word, whole: bool) -> bool:

@@ -13,6 +13,8 @@ from crossfoot.question.words import stems
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _YEARS = re.compile(r"\b((?:19|20)\d\d) ?(?:[-–—/]|to|through) ?((?:19|20)?\d\d)\b")
+OPENING = re.compile(r"\b(?:beginning|start|opening|jan(?:uary|\.)? 1)\b", re.IGNORECASE)
+"""An opening balance is also the closing balance of the year before."""
 _SHORT_YEAR = re.compile(r"(?:fy|f|[1-4][qh])(\d\d)")
 
 
@@ -25,11 +27,19 @@ class Contents:
         headings = {heading for sentence in document.sentences for heading in sentence.headings}
         texts = [self.name, *headers, *headings, *(each.text for each in document.sentences)]
         self.stems = frozenset().union(*map(stems, texts))
+        paths = (each.path for table in document.tables for each in (*table.rows, *table.columns))
+        labels = map(stems, {name for path in paths for name in path})
+        self.labels = frozenset().union(*(label for label in labels if len(label) <= 3))
+        """The stems of the short row and column labels, among which are the segments' names."""
+        first = [*document.sentences[:1], *document.tables[:1]]
+        self.heading = stems(first[0].headings[0] if first and first[0].headings else "")
+        """The stems of the first heading."""
         periods = [cell.period for table in document.tables for cell in table.cells if cell.period]
         self.calendar = fiscal_calendar(periods)
         self.periods = frozenset(periods)
         """Of the tables."""
         self.years = frozenset(self._years(headers))
+        self.rolls_forward = any(map(OPENING.search, headers))
         self.interim = self._interim()
         """For a quarterly report, the period up to which it reports."""
         self._by_initial: dict[str, list[str]] = {}

@@ -9,16 +9,16 @@ from crossfoot.document.periods import find_periods
 from crossfoot.document.survey import survey
 from crossfoot.executor.trace import Source, Trace, TracedStep
 from crossfoot.grammar.syntax import StepRef
-from crossfoot.pipeline.contents import contents, years_in
+from crossfoot.pipeline.contents import OPENING, contents, years_in
 from crossfoot.question.analysis import Question
 from crossfoot.question.fiscal import end_point, in_words, period_to
-from crossfoot.question.intent import AVERAGE, projects
+from crossfoot.question.intent import AVERAGE, bounding_years, projects
 from crossfoot.question.periods import Kind
 from crossfoot.question.timing import Date, Duration, Timing, Year
 
 _STRAY_YEARS = (Year.BEFORE, Year.INSIDE, Year.AFTER, Year.OTHER)
 _AT_AN_END = re.compile(r"\b(?:end|ending|at|as of|close|balance)\b", re.IGNORECASE)
-_OPENING = re.compile(r"\b(?:beginning|start|opening|january 1|jan 1)\b", re.IGNORECASE)
+_COMPARING = re.compile(r"(?:\b(?:from|than|over|versus|since|to|with)(?: \w+){0,2} |\()$", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,8 @@ class PeriodCheck:
     def __init__(self, question: Question, document: Document, trace: Trace) -> None:
         self._question, self._held = question, contents(document)
         self._sources = trace.sources
+        # A count or a list holds only the cells that passed its test, which may be of any year.
+        self._filters = trace.steps[-1].operation in ("count", "labels")
         self._tables = [each.within for each in self._sources if isinstance(each.within, Table)]
         self._printed = frozenset().union(*(survey(table).periods for table in self._tables))
         used = _used(trace)
@@ -93,8 +95,11 @@ class PeriodCheck:
         """The years named that no figure is of, and that its headers or sentence do not name."""
         years = {self._timing.year_of(period) for period in self._periods}
         for source in self._sources:
-            years.update(*map(years_in, _own_texts(source)))
-        return sorted(self._question.years - years)
+            texts, period = list(_own_texts(source)), source.item.period
+            years.update(*map(years_in, texts))
+            if period and isinstance(source.item, Cell) and any(map(OPENING.search, texts)):
+                years.add(self._timing.year_of(period) - 1)
+        return sorted(self._question.years - years - bounding_years(self._question))
 
     def _wrong_year(self) -> str | None:
         used = {self._timing.year_of(period) for period in self._periods}
@@ -102,8 +107,10 @@ class PeriodCheck:
         framing = {year for table in self._tables for year in years_in(_frame(table))}
         in_columns = {self._timing.year_of(period) for period in self._printed}
         stray = any(relation.year in _STRAY_YEARS for relation in self._relations)
+        if self._filters and not stray:
+            return None
         for year in self.unused_years():
-            opens = _OPENING.search(self._question.text) and {year - 1, year + 1} & used
+            opens = OPENING.search(self._question.text) and {year - 1, year + 1} & used
             projected = year > max(used) and projects(self._question)
             if self._undated or opens or projected or year in framing - in_columns:
                 continue
@@ -134,7 +141,7 @@ class PeriodCheck:
         dates = {relation.date for relation in self._relations}
         if self._undated or Date.UNKNOWN in dates or len(matched) >= len(self._timing.ends):
             return None
-        if projects(self._question) or _OPENING.search(self._question.text):
+        if projects(self._question) or OPENING.search(self._question.text):
             return None
         return self._asked_in_words() if dates - {Date.MATCHES} else None
 
@@ -163,7 +170,8 @@ class PeriodCheck:
         if not parts or self._undated or len(self._tables) < len(self._sources):
             return None
         ends = {period.end for period in self._printed if period.end}
-        yearly = not ends or (len(ends) > 2 and len({end.year for end in ends}) == len(ends))
+        years = {period.year for period in self._printed}
+        yearly = len(years) == len(ends) > 2 if ends else len(years) > 1
         if not yearly or any(period.months or period.quarter for period in self._printed):
             return None
         if ends and _AT_AN_END.search(self._question.text):
@@ -193,7 +201,7 @@ class PeriodCheck:
 
 def _listed(periods: Sequence[Period]) -> str:
     names = list(dict.fromkeys(map(in_words, periods)))
-    return " and ".join(names) if len(names) <= 3 else f"{names[0]} to {names[-1]}"
+    return " and ".join(names) if len(names) <= 2 else f"{names[0]} to {names[-1]}"
 
 
 def _frame(table: Table) -> str:
@@ -208,10 +216,12 @@ def _own_texts(source: Source) -> Iterator[str]:
 
 
 def _period_of(source: Source) -> Period | None:
-    """A figure in a sentence that names several periods may be of any of them."""
+    """A figure in a sentence that names several periods, or a base year, may be of any."""
     if isinstance(source.within, Sentence):
-        whens = {mention.when for mention in find_periods(source.within.text)}
-        if len(whens) != 1:
+        text, mentions = source.within.text, find_periods(source.within.text)
+        if len({mention.when for mention in mentions}) != 1:
+            return None
+        if _COMPARING.search(text, max(mentions[0].start - 40, 0), mentions[0].start):
             return None
     return source.item.period
 

@@ -7,6 +7,7 @@ from crossfoot.document.model import Cell, Document, Sentence, Table
 from crossfoot.document.periods import without_periods
 from crossfoot.document.survey import survey
 from crossfoot.executor.trace import Source, Trace
+from crossfoot.pipeline.company import company_stems
 from crossfoot.pipeline.contents import contents, resembles
 from crossfoot.question.analysis import Question
 from crossfoot.question.glossary import Term
@@ -33,8 +34,7 @@ class Wording:
 def wording(question: Question, document: Document, trace: Trace) -> Wording:
     held = contents(document)
     near = frozenset().union(*(stems(text) for each in trace.sources for text in _context(each)))
-    # Whose report it is goes without saying in a table.
-    own_name = stems(held.name) | _possessors(question) & held.stems
+    own_name = company_stems(question, document)
     subject = [w for w in question.subject if w.stem not in ASKING and not w.stem[0].isdigit()]
     subject = list({word.stem: word for word in subject}.values())
     near_list = sorted(near)
@@ -113,14 +113,6 @@ def _unasked(question: Question, trace: Trace) -> tuple[tuple[str, ...], float]:
 
 def _inside(word: Word, term: Term) -> bool:
     return term.start <= word.start < term.end
-
-
-def _possessors(question: Question) -> frozenset[str]:
-    """The words of "Union Pacific's": the one with the apostrophe, and the one before it."""
-    ends = [w.end for w in question.subject if question.text[w.end : w.end + 2] in ("'s", "’s")]
-    last = [word for word in question.subject if word.end in ends]
-    before = [word for word in question.subject if any(word.end == w.start - 1 for w in last)]
-    return frozenset(word.stem for word in (*last, *before))
 
 
 def _context(source: Source) -> Iterator[str]:

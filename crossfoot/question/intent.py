@@ -33,7 +33,11 @@ ARITHMETIC = stems(
     table use term include exclude excluding including without not no only still yet ever there
     would if assume assuming continue keep kept stay remain hold expect project relate due here
     item line category segment type kind group region record recognize incur receive owe carry
-    take took sell sold worth size gap double half under"""
+    take took sell sold worth size gap double half under considering observed variation associated
+    mathematical occurred reduction reduce information components provide different expressed money
+    whole consist composed likely according until impact affected concerning regarding towards
+    attributable outperform cumulative basis terms biggest contributor come run ran throw threw
+    sit sat book booked amounted equal versus relative overall say said whats about"""
 )
 ASKING = CHANGE | GROWTH | MORE | LESS | MOST | LEAST | AVERAGE | FILLER | ARITHMETIC
 """The stems with which a question asks, and which a document therefore need not print."""
@@ -48,7 +52,8 @@ _PROSE = re.compile(
             \ (?:for|of|behind|that|why))
       | what\ (?:does|do|did)\ (?!.*\b(?:how|percent|share)\b).*\ (?:mean|say\ about|refer\ to)
             (?=\W*$|(?<=about)|(?<=to))
-      | what\ (?:are|were|is)\ (?:\S+\ ){{0,4}}(?:strategy|risk\ factors|(?:main|key|biggest)\ risks|policy)
+      | what\ (?:are|were|is)\ (?:\S+\ ){{0,4}}
+            (?:strategy|risk\ factors|(?:main|key|biggest)\ risks|policy)
             (?=\W*$|\ (?:for|on)\b)
       | what\ (?:risks|happen(?:s|ed)\ (?:if|when)|account(?:s|ed)\ for\ the\ (?:in|de)crease)
       | what\ (?:is|was|are|were)\ (?!.*\b(?:share|percent\w*|amount|portion)\b).*
@@ -67,6 +72,7 @@ _PROJECTION = re.compile(
     r"|extrapolat\w+|trend|based on|given|using|would|grow(?:s|ing)? (?:at|by) \d)",
     re.IGNORECASE,
 )
+_LIMIT = re.compile(r"\b(?:after|before|beyond|prior to|following|preceding) $", re.IGNORECASE)
 
 
 def wants_prose(question: Question) -> bool:
@@ -77,3 +83,13 @@ def wants_prose(question: Question) -> bool:
 def projects(question: Question) -> bool:
     """Whether it states an assumption, from which a year to come can be computed."""
     return _PROJECTION.search(question.text) is not None
+
+
+def bounding_years(question: Question) -> frozenset[int]:
+    """The years that it names only as a limit: "due after 2022" wants no figure for 2022."""
+    return frozenset(
+        period.when.year
+        for period in question.periods
+        if period.when.year
+        and _LIMIT.search(question.text, max(period.start - 12, 0), period.start)
+    )
