@@ -79,7 +79,7 @@ def words(text: str) -> tuple[Word, ...]:
 
 @lru_cache(maxsize=1 << 15)
 def stems(text: str) -> frozenset[str]:
-    """The stems of the content words. "AirPods" also counts whole, as a question may type it."""
+    """The stems of the content words. A short name such as "AirPods" also counts whole."""
     return frozenset().union(*map(_content_stems, _TOKEN.findall(text)))
 
 
@@ -93,7 +93,7 @@ def spaced(text: str) -> str:
 @lru_cache(maxsize=1 << 15)
 def _content_stems(token: str) -> tuple[str, ...]:
     parts = _read(token)
-    whole = (_stem(token.casefold()),) if len(parts) == 2 else ()
+    whole = (_stem(token.casefold()),) if len(parts) == 2 and len(token) < 8 else ()
     return (*(part.stem for part in parts if part.content), *whole)
 
 
