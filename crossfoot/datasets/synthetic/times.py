@@ -1,0 +1,247 @@
+"""The ways of saying a period, a pair of periods and a run of them."""
+
+from calendar import month_abbr, month_name
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from crossfoot.datasets.synthetic.frames import choose
+from crossfoot.datasets.synthetic.lines import chronology, duration
+from crossfoot.document.model import Period
+
+COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ORDINALS = ("first", "second", "third", "fourth")
+
+# Each form is a preposition and a name. Those of the second list are an analyst's shorthand.
+_FORMS = {
+    "year": (
+        ["in:{Y}"] * 7
+        + ["for:{Y}", "[in|for]:fiscal {Y}", "[in|for]:[FY{y}|FY{Y}|fiscal year {Y}]"] * 2
+        + ["during:{Y}", "[in|for]:[the year {Y}|the {Y} fiscal year|full-year {Y}]"],
+        ["in:{Y}", "in:{Y}", "in:FY{y}", "in:[FY{y}|FY{Y}|FY {Y}|fiscal {Y}]"],
+    ),
+    "fiscal year": (
+        ["[in|for]:[fiscal {Y}|fiscal {Y}|FY{y}|FY{Y}|fiscal year {Y}]"],
+        ["in:[FY{y}|FY{Y}|fiscal {Y}]"],
+    ),
+    "year to": (["[in|for]:the [|fiscal ]year ended {date}"], []),
+    "year end": (
+        ["at:[the end of|year-end|year end] {Y}", "[at|as of]:the end of [fiscal {Y}|FY{y}|{Y}]"],
+        ["at:[year-end {Y}|YE{y}|end of {Y}|FY{y}]"],
+    ),
+    "date": (
+        ["[at|as of|as of|on]:{date}", "[at|as of]:[{date}|the end of {month} {E}|{month} {E}]"],
+        ["at:[{date}|{mon} {E}|{month} {E}]"],
+    ),
+    "quarter end": (
+        ["at:the end of [Q{q} {Y}|the {nth} quarter of {Y}|Q{q} FY{y}]"],
+        ["at:[Q{q} {Y}|end of Q{q} {Y}|Q{q} FY{y}]"],
+    ),
+    "quarter": (
+        [
+            "[in|for]:Q{q} [{Y}|{Y}|FY{y}|FY{Y}|of {Y}|fiscal {Y}]",
+            "[in|for|during]:the {nth} quarter of [{Y}|{Y}|fiscal {Y}]",
+            "in:[Q{q} {Y}|the {nth} quarter {Y}|{nth}-quarter {Y}|the {Y} {nth} quarter]",
+        ],
+        ["in:Q{q} [{Y}|{Y}|FY{y}|'{y}]", "in:[{q}Q{y}|Q{q} {Y}|Q{q} FY{y}|{Y} Q{q}|Q{q}'{y}]"],
+    ),
+    "quarter to": (
+        [
+            "[in|for]:the [three months|three months|quarter] [ended|ended|ending|to] {date}",
+            "in:the [{month} {E} quarter|quarter ended {month} {E}|three months to {month} {E}]",
+        ],
+        ["in:[{mon} {E} quarter|3 months ended {date}|{month} {E} qtr]"],
+    ),
+    "half": (
+        ["[in|for]:the first [half|half|six months] of [{Y}|{Y}|fiscal {Y}]", "in:H1 [{Y}|FY{y}]"],
+        ["in:[H1 {Y}|1H{y}|H1 FY{y}|6M {Y}|first half {Y}]"],
+    ),
+    "nine months": (
+        ["[in|for]:the first [nine months|nine months|three quarters] of [{Y}|{Y}|fiscal {Y}]"],
+        ["in:[9M {Y}|9M{y}|9M FY{y}|nine months {Y}|YTD Q3 {Y}]"],
+    ),
+    "to date": ([":year[ to |-to-]date [in |]{Y}", "for:[{Y} year to date|YTD {Y}]"], []),
+    "months to": (
+        ["[in|for|over]:the [{n}|{n}|{m}] months [ended|ended|ending|to] [{date}|{month} {E}]"] * 2,
+        ["in:{m} months [ended|to] {mon} {E}"],
+    ),
+    # Without a year, these mean the latest.
+    "this year": (["in:the [latest|most recent] [|fiscal ]year", ":this year"], [":latest year"]),
+    "this quarter": (
+        ["[in|for]:the [|latest |most recent |current ]quarter", ":this quarter"],
+        [":[this quarter|latest quarter|for the quarter]"],
+    ),
+    "this numbered quarter": (["in:[Q{q}|the {nth} quarter]"], ["in:Q{q}"]),
+    "this to date": (
+        [":[year to date|year-to-date|so far this year]", "[in|for]:the [first |]{n} months"],
+        [":[YTD|ytd|year to date|{m}M]"],
+    ),
+    "this half": (["in:the first half"], ["in:[H1|1H|first half]"]),
+}
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Says periods so that each picks out one of a line's."""
+
+    rng: Random
+    year_end: int | None
+    """The month in which the fiscal year ends, where the document is known to be a 10-Q."""
+    terse: bool
+    periods: Sequence[Period]
+    """All that the line and its namesakes have."""
+    current: bool
+    """Whether the last of them is the report's own, rather than a year long past or to come."""
+
+    def when(self, period: Period | None, *, implicit: bool = False) -> tuple[str, str]:
+        """A preposition and a name. `implicit` lets the latest period go unnamed."""
+        if period is None:
+            return "", ""
+        if implicit and period == self._latest(duration(period)):
+            roll = self.rng.random()
+            if roll < 0.13 and period == max(self.periods, key=chronology):
+                return "", ""
+            if roll < (0.17 if duration(period) == 12 else 0.33):
+                styles = self._latest_styles(period)
+                return self._say(self._form(styles), period) if styles else self.when(period)
+        return self._say(self._form(self._styles(period)), period)
+
+    def part_of_year(self, period: Period) -> tuple[str, str]:
+        """A first quarter or a first half, by that name and not by its dates."""
+        return self._say(self._form(["quarter" if period.months == 3 else "half"]), period)
+
+    def names(self, periods: Sequence[Period]) -> list[str]:
+        """Several periods, in one style where one fits them all."""
+        styles = [self._styles(period) for period in periods]
+        shared = [style for style in styles[0] if all(style in other for other in styles)]
+        if not shared:
+            return [self.when(period)[1] for period in periods]
+        form = self._form(shared)
+        return [self._say(form, period)[1] for period in periods]
+
+    def span(self, old: Period, new: Period) -> str:
+        """ "from 2019 to 2020"; for consecutive years also "yoy in 2020", or just "in 2020"."""
+        before, after = self.names([old, new])
+        if self.a_year_apart(old, new) and self.rng.random() < 0.5:
+            preposition, name = self.when(new, implicit=True)
+            frame = (
+                "[yoy {p}|{p} yoy|{p} y/y|YoY {p}|{p} vs [prior year|PY|last year]|{p}|{p}]"
+                if self.terse
+                else "[{w}|{w}|{w}|{w} [compared with|versus|from|vs] [a year earlier|the prior "
+                "year|the previous year|the year before]|year[ over | on |-over-]year {w}|{w} yoy]"
+            )
+            return choose(frame, self.rng).format(p=name, w=f"{preposition} {name}")
+        frame = (
+            "[{b} vs {a}|{b} vs {a}|{b} vs. {a}|{a} to {b}|{a} to {b}|from {a} to {b}|{b} v {a}]"
+            if self.terse
+            else "[from {a} to {b}|from {a} to {b}|from {a} to {b}|between {a} and {b}|between {a} "
+            "and {b}|in {b} [compared with|compared to|versus|vs|from|relative to|over] {a}]"
+        )
+        return choose(frame, self.rng).format(a=before, b=after)
+
+    def run(self, periods: Sequence[Period]) -> str:
+        """Consecutive periods: "from 2018 to 2020", "over the last three years"."""
+        names = self.names(periods)
+        frames = ["[in|for|over|across] {all}"] if len(names) <= 3 else []
+        if len(names) > 2:
+            frames += ["[from {a} to {b}|from {a} through {b}|over {a} to {b}|between {a} and {b}]"]
+        if len(names) > 2 and duration(periods[0]) == 12:
+            frames += ["[for|over|in|during] {first}[-|–| to ]{last}"]
+        if len(names) < len(COUNTS) and periods[-1] == self._latest(duration(periods[-1])):
+            frames += ["[over|for|in|across] the [last|past|latest] [{n}|{n}|{m}] {unit}s"]
+            if len(periods) == len(self.periods):
+                frames += ["[over|across|for] [the|all] {n} {unit}s[| shown| presented]"]
+        return choose(self.rng.choice(frames), self.rng).format(
+            all=listing(names, self.rng),
+            a=names[0],
+            b=names[-1],
+            first=periods[0].fiscal_year or periods[0].year,
+            last=periods[-1].fiscal_year or periods[-1].year,
+            n=COUNTS[min(len(names), 10)],
+            m=len(names),
+            unit=self.unit(periods),
+        )
+
+    @staticmethod
+    def unit(periods: Sequence[Period]) -> str:
+        if duration(periods[0]) == 12 and len({period.year for period in periods}) == len(periods):
+            return "year"
+        return "quarter" if duration(periods[0]) == 3 and len(periods) > 2 else "period"
+
+    @staticmethod
+    def a_year_apart(old: Period, new: Period) -> bool:
+        (old_year, old_month, _), (new_year, new_month, _) = chronology(old), chronology(new)
+        return abs(12 * (new_year - old_year) + new_month - old_month - 12) <= 1
+
+    def _latest(self, months: int) -> Period | None:
+        alike = (period for period in self.periods if duration(period) == months)
+        return max(alike, key=chronology, default=None) if self.current else None
+
+    def _latest_styles(self, period: Period) -> list[str]:
+        months = duration(period)
+        if months == 3:
+            return ["this quarter"] + ["this numbered quarter"] * bool(self._quarter(period))
+        if months == 12:
+            return [] if self.year_end else ["this year"]
+        return ["this to date"] + ["this half"] * (months == 6) if self.year_end else []
+
+    def _styles(self, period: Period) -> list[str]:
+        months, dated = duration(period), period.end is not None
+        if months == 3:
+            return ["quarter"] * 2 * bool(self._quarter(period)) + ["quarter to"] * dated or [
+                "year"
+            ]
+        if months != 12:
+            named = {6: ["half"], 9: ["nine months"]}.get(months, []) * 2
+            return (named + ["to date"] * bool(self.year_end) + ["months to"] * dated) or ["year"]
+        balance = dated and period.months is None
+        if balance and self.year_end:
+            return ["date", "year end" if self._quarter(period) == 4 else "quarter end"]
+        exact = ["date" if balance else "year to"] * dated
+        same_year = [p for p in self.periods if p.year == period.year and duration(p) == 12]
+        # A year that ends in January goes by either of two numbers.
+        early = period.end is not None and period.end.month <= 2 and not period.fiscal_year
+        if exact and (len(same_year) > 1 or early):
+            return exact
+        if period.fiscal_year not in (None, period.year):
+            return exact if balance else ["fiscal year"] * 4 + exact
+        return ["year"] * 2 + ["year end"] + exact if balance else ["year"] * 7 + exact
+
+    def _quarter(self, period: Period) -> int | None:
+        if period.quarter or not (period.end and self.year_end):
+            return period.quarter
+        return (period.end.month - self.year_end - 1) % 12 // 3 + 1
+
+    def _form(self, styles: Sequence[str]) -> str:
+        full, short = _FORMS[self.rng.choice(styles)]
+        return choose(self.rng.choice(short if self.terse and short else full), self.rng)
+
+    def _say(self, form: str, period: Period) -> tuple[str, str]:
+        end, months = period.end, duration(period)
+        year = period.year + bool(end and self.year_end and end.month > self.year_end)
+        year = period.fiscal_year or year
+        quarter = self._quarter(period) or 4
+        slots = {"Y": year, "y": f"{year % 100:02}", "q": quarter, "nth": _ORDINALS[quarter - 1]}
+        slots |= {"m": months, "n": COUNTS[min(months, 10)]}
+        if end:
+            month, mon = month_name[end.month], month_abbr[end.month]
+            dates = [f"{month} {end.day}, {end.year}"] * 6
+            dates += [f"{end.day} {month} {end.year}", f"{mon} {end.day} {end.year}", str(end)]
+            slots |= {"date": self.rng.choice(dates), "month": month, "mon": mon, "E": end.year}
+        preposition, name = form.format_map(slots).split(":")
+        return preposition, name
+
+
+def listing(names: Sequence[str], rng: Random, last: str = "and") -> str:
+    """ "a, b and c"."""
+    comma = "," if len(names) > 2 and rng.random() < 0.25 else ""
+    return f"{', '.join(names[:-1])}{comma} {last} {names[-1]}" if len(names) > 1 else names[0]
+
+
+def years_later(period: Period, years: int) -> Period:
+    end = period.end
+    if end:
+        day = min(end.day, 28) if end.month == 2 else end.day
+        end = end.replace(year=end.year + years, day=day)
+    fiscal_year = period.fiscal_year and period.fiscal_year + years
+    return replace(period, year=period.year + years, end=end, fiscal_year=fiscal_year)
