@@ -1,14 +1,17 @@
 """From a gold calculation on bare numbers to an example whose operands point into the document."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from math import inf
 
 from crossfoot.datasets import places
 from crossfoot.datasets.canonical import canonical, equals, with_copies, without_final_hundred
 from crossfoot.datasets.example import Example, UnusableError
+from crossfoot.datasets.percentages import placed
 from crossfoot.datasets.places import NO_EVIDENCE, Evidence, Match
-from crossfoot.datasets.signs import MINUS_ONE, bind_signed
+from crossfoot.datasets.signs import MINUS_ONE
 from crossfoot.datasets.targets import kind_of, target
 from crossfoot.datasets.terms import (
     Leaf,
@@ -20,15 +23,15 @@ from crossfoot.datasets.terms import (
     number,
     parts,
     rewrite,
-    value_of,
 )
 from crossfoot.document.figures import find_figures
 from crossfoot.document.model import Document
+from crossfoot.executor.units import CONVERSIONS
 from crossfoot.generator.symbols import CONSTANTS
 from crossfoot.grammar.syntax import CellRef, Constant, Reference, TextRef
 
 _CONSTANTS = {constant.value: constant for constant in CONSTANTS}
-_ONE, _HUNDRED = Constant("1"), Constant("100")
+_PERIODS_IN_A_YEAR = (1, 2, 4, 12)
 _YEARS = range(1950, 2061)
 # The support that a place needs to be preferred to a constant, or to the question's own figure.
 _OVER_A_COUNT, _OVER_A_SCALE, _OVER_THE_QUESTION = 3.0, 5.0, 2.0
@@ -63,7 +66,7 @@ def bind(
         else:
             raise UnusableError("an operand is not among the document's figures")
 
-    term = _with_gold_result(gold, bound, document)
+    term = placed(gold, bound, document)
     program = target(term, document)
     kept = {literal: match for literal, match in chosen.items() if bound[literal] == match.place}
     return Example(identifier, document, question, program, _twins(kept, options), kind_of(term))
@@ -113,63 +116,35 @@ def _off_the_page(literal: Literal, question: str) -> Leaf | None:
 def _bar(literal: Literal, other: Leaf, gold: Term) -> float:
     """How well a place must be supported to win over `other`, a reading off the page."""
     if not isinstance(other, Constant):
-        return -_OVER_A_SCALE if places.is_distinctive(literal.value) else _OVER_THE_QUESTION
+        return -inf if places.is_distinctive(literal.value) else _OVER_THE_QUESTION
     steps = [part for part in parts(gold) if literal in part.operands]
     if any(step.operation == "exp" or _completes_a_ratio(literal, step) for step in steps):
-        return float("inf")
-    if all(_is_factor(literal, step) for step in steps) and steps:
-        return _OVER_A_SCALE if literal.value >= 100 else _OVER_A_COUNT
-    return -_OVER_A_SCALE if literal.value < 100 else _OVER_THE_QUESTION
+        return inf
+    if not steps or not all(_is_factor(literal, step) for step in steps):
+        return -inf if literal.value < 100 else _OVER_THE_QUESTION
+    if literal.value >= 100:
+        return _OVER_A_SCALE
+    is_count = literal.value in _PERIODS_IN_A_YEAR or steps[0].operation == "divide"
+    return _OVER_A_COUNT if is_count else 0
 
 
 def _is_factor(literal: Literal, step: Node) -> bool:
-    return step.operation == "multiply" or (step.operation, step.operands[-1]) == (
-        "divide",
-        literal,
-    )
+    """Of two constants multiplied, as in 100 times 1,000,000, the first is an amount."""
+    first, last = step.operands[0], step.operands[-1]
+    if step.operation == "multiply" and first == literal:
+        return not (isinstance(last, Literal) and last.value in CONVERSIONS)
+    return step.operation in ("multiply", "divide") and last == literal
 
 
 def _completes_a_ratio(literal: Literal, step: Node) -> bool:
     """Whether this is the 1 of ``1 + rate`` or of ``1 / years``."""
-    return literal.value == 1 and any(
+    return literal == replace(literal, value=Fraction(1), percent=False) and any(
         (isinstance(other, Node) and other.operation in ("divide", "exp"))
-        or (isinstance(other, Literal) and other.percent and not literal.percent)
-        or (step.operation == "divide" and equals(other, 3) | isinstance(other, Constant))
+        or (isinstance(other, Literal) and other.percent)
+        or (step.operation == "divide" and other != literal and _is_constant(other))
         for other in step.operands
     )
 
 
-def _with_gold_result(gold: Term, bound: Mapping[Literal, Leaf], document: Document) -> Term:
-    value = partial(value_of, document=document)
-    try:
-        term = canonical(bind_signed(gold, bound, value))
-        if all(abs(value(leaf)) == abs(literal.value) for literal, leaf in bound.items()):
-            return term
-        wanted = value(gold)
-        bare = {leaf for lit, leaf in bound.items() if abs(value(leaf)) > abs(lit.value)}
-        readings = [term, *_percent_repairs(term, bare)]
-        for factor in (1, 100, Fraction(1, 100)):
-            for reading in readings:
-                if value(reading) * factor == wanted:
-                    return reading
-    except ZeroDivisionError:
-        raise UnusableError("the gold program divides by zero") from None
-    raise UnusableError("gold mixes percentages with other figures")
-
-
-def _percent_repairs(term: Term, bare: set[Leaf]) -> Iterator[Term]:
-    """Other readings where gold wrote 35 for the page's 35%, or 35% for a `bare` 35."""
-
-    def undivided(part: Term) -> Term:
-        match part:
-            case Node("divide", (percentage, divisor)) if divisor == _HUNDRED:
-                return percentage
-            case Node("add" | "subtract" as operation, operands):
-                return node(operation, *(_ONE if o == _HUNDRED else o for o in operands))
-        return part
-
-    yield rewrite(term, undivided)
-    if any(
-        step.operation in ("multiply", "divide") or _ONE in step.operands for step in parts(term)
-    ):
-        yield rewrite(term, lambda part: node("divide", part, _HUNDRED) if part in bare else part)
+def _is_constant(term: Term) -> bool:
+    return isinstance(term, Literal | Constant) and term.value in _CONSTANTS

@@ -28,6 +28,8 @@ def without_final_hundred(term: Term) -> Term:
             return ratio
         case Node("divide", (top, bottom)) if (part := _hundredth(top)) is not None:
             return node("divide", part, bottom)
+        case Node("subtract", (top, whole)) if equals(whole, 100) and (part := _hundredth(top)):
+            return node("subtract", part, Constant("1"))
         case Node("subtract" | "add" | "sum" | "average" as operation, operands):
             parts = tuple(map(without_final_hundred, operands))
             if all(part != operand for part, operand in zip(parts, operands, strict=True)):

@@ -5,8 +5,10 @@ import re
 from fractions import Fraction
 
 from crossfoot.datasets.terms import Literal, Term, node
+from crossfoot.document.scales import SCALES
 
 _NUMBER = re.compile(r"(\d[\d,]*\.?\d*|\.\d+)\s*(%?)")
+_SCALED = re.compile(r"([\d,.]+) ?(thousand|million|billion)s?")
 _OPERATIONS = {
     ast.Add: "add",
     ast.Sub: "subtract",
@@ -25,7 +27,7 @@ def readings(derivation: str) -> list[Term]:
         literals.append(Literal(value / 100, percent=True) if found[2] else Literal(value))
         return f"n{len(literals) - 1}"
 
-    text = re.sub(r"[$€£]|(?:thousand|million|billion)s?", "", derivation)
+    text = _in_one_scale(re.sub("[$€£]", "", derivation))
     text = _NUMBER.sub(name, text.translate(str.maketrans("[]–−", "()--"))).strip()
     accounting = re.sub(r"\(\s*(n\d+)\s*\)", r"(-\1)", text)
     try:
@@ -33,6 +35,17 @@ def readings(derivation: str) -> list[Term]:
         return [_term(tree, literals) for tree in trees]
     except (SyntaxError, ValueError):
         return []
+
+
+def _in_one_scale(text: str) -> str:
+    """``1.3 billion + 992 million`` is ``(1.3 * 1000) + 992``."""
+    smallest = min((SCALES[found[2]] for found in _SCALED.finditer(text)), default=1)
+
+    def convert(found: re.Match[str]) -> str:
+        factor = SCALES[found[2]] / smallest
+        return found[1] if factor == 1 else f"({found[1]} * {factor})"
+
+    return _SCALED.sub(convert, text)
 
 
 def _term(tree: ast.expr, literals: list[Literal]) -> Term:

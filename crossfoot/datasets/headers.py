@@ -14,10 +14,10 @@ from crossfoot.document.model import Cell, Document, HeaderPath
 
 _LEAST = re.compile(
     r"\b(?:low(?:er|est)|less(?:er)?|least|small(?:er|est)|few(?:er|est)|short(?:er|est)|"
-    r"minimum|worst|worse|young(?:er|est)|slow(?:er|est)|cheap(?:er|est))\b"
+    r"worst|worse|young(?:er|est)|slow(?:er|est)|cheap(?:er|est))\b"
 )
 _MOST = re.compile(
-    r"\b(?:high(?:er|est)|larg(?:er|est)|great(?:er|est)|bigg(?:er|est)|more|most|maximum|"
+    r"\b(?:high(?:er|est)|larg(?:er|est)|great(?:er|est)|bigg(?:er|est)|more|most|"
     r"long(?:er|est)|best|fast(?:er|est)|top|ranks? first)\b"
 )
 _WHOLE = re.compile(r"(?:sub ?)?total\b|all\b|overall\b|both sexes")
@@ -62,8 +62,9 @@ def names(header: str, answer: str) -> bool:
 
 def direction(question: str) -> str | None:
     """ "argmax" or "argmin", if the question asks for an extreme."""
-    question = question.lower()
-    return "argmin" if _LEAST.search(question) else "argmax" if _MOST.search(question) else None
+    searches = {"argmin": _LEAST.search(question.lower()), "argmax": _MOST.search(question.lower())}
+    starts = {operation: found.start() for operation, found in searches.items() if found}
+    return min(starts, key=starts.__getitem__, default=None)
 
 
 def extremes(document: Document, answer: str, operation: str, clues: Clues) -> Iterator[Node]:

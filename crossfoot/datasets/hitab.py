@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial
-from itertools import permutations
+from itertools import groupby, permutations
+from operator import attrgetter
 from pathlib import Path
 
 from crossfoot.datasets import headers
@@ -20,7 +21,7 @@ from crossfoot.datasets.targets import kind_of, target
 from crossfoot.datasets.terms import Node, Term, node, reference, value_of
 from crossfoot.document.model import Cell, Document
 from crossfoot.document.raw import Grid, RawCell
-from crossfoot.grammar.syntax import Constant
+from crossfoot.grammar.syntax import CellRef, Constant
 from crossfoot.readers.assemble import assemble
 
 # Everyday questions that the product is scored on are asked of these two tables.
@@ -72,16 +73,13 @@ def examples(path: Path, limit: int | None = None) -> Examples:
 
 def example(record: Record, document: Document) -> Example:
     question, answers = " ".join(record["question"].split()), record["answer"]
-    links = record["linked_cells"]
+    marked = _cells(document, _links(record, answer=True))
     numeric = all(isinstance(answer, int | float) for answer in answers)
-    if numeric and _ANSWER in links["quantity_link"]:
+    if numeric and marked and all(cell.value is not None for cell in marked):
         if len(answers) > 1:
             raise UnusableError("the answer is several figures")
-        cells = _cells(document, links["quantity_link"][_ANSWER])
-        if cells and all(cell.value is not None for cell in cells):
-            term = _calculation(cells, record["aggregation"], Fraction(str(answers[0])), document)
-            program = target(term, document)
-            return Example(record["id"], document, question, program, kind=kind_of(term))
+        term = _calculation(marked, record["aggregation"], Fraction(str(answers[0])), document)
+        return Example(record["id"], document, question, target(term, document), {}, kind_of(term))
     names = [str(answer).removesuffix(".0") for answer in answers]
     readings = _label_readings(record, document, names)
     return label_example(record["id"], document, question, names, readings)
@@ -93,6 +91,18 @@ def _own(path: Path, records: list[Record]) -> list[Record]:
     others = [file for file in path.parent.glob("*.jsonl") if re.search("dev|test", file.name)]
     held_out = _RESERVED.union(record["table_id"] for file in others for record in load(file))
     return [record for record in records if record["table_id"] not in held_out]
+
+
+def _links(record: Record, *, answer: bool) -> Record:
+    """The text at each position that is linked to the answer, or else to words of the question."""
+    links = record["linked_cells"]
+    return {
+        position: text
+        for side in (*links["entity_link"].values(), links["quantity_link"])
+        for phrase, cells in side.items()
+        if (phrase == _ANSWER) == answer
+        for position, text in cells.items()
+    }
 
 
 def _cells(document: Document, links: Record) -> list[Cell]:
@@ -118,7 +128,7 @@ def _calculation(
     raise UnusableError("no program was found that gives the number")
 
 
-def _calculations(cells: Sequence[Term], aggregation: list[str]) -> Iterator[Term]:
+def _calculations(cells: Sequence[CellRef], aggregation: list[str]) -> Iterator[Term]:
     if "counta" in aggregation:
         yield node("count", *cells)
     elif len(cells) == 1:
@@ -133,6 +143,10 @@ def _calculations(cells: Sequence[Term], aggregation: list[str]) -> Iterator[Ter
         yield from (node(name, *cells) for name in ("sum", "average", "max", "min"))
         yield node("abs", node("sum", *cells))
         yield from _differences_and_ratios(cells)
+        for axis in (attrgetter("column"), attrgetter("row")):
+            lines = [list(line) for _, line in groupby(sorted(cells, key=axis), axis)]
+            if len(lines) == 2:
+                yield from _differences_and_ratios([node("sum", *line) for line in lines])
 
 
 def _differences_and_ratios(cells: Sequence[Term]) -> Iterator[Term]:
@@ -155,14 +169,8 @@ def _differences_and_ratios(cells: Sequence[Term]) -> Iterator[Term]:
 
 
 def _label_readings(record: Record, document: Document, names: list[str]) -> Iterator[Node]:
-    links = record["linked_cells"]
-    phrases = [
-        entry
-        for side in (*links["entity_link"].values(), links["quantity_link"])
-        for entry in side.items()
-    ]
-    marked = _cells(document, {k: v for p, at in phrases if p == _ANSWER for k, v in at.items()})
-    linked = {headers.plain_name(str(v)) for p, at in phrases if p != _ANSWER for v in at.values()}
+    marked = _cells(document, _links(record, answer=True))
+    linked = {headers.plain_name(str(text)) for text in _links(record, answer=False).values()}
     clues = headers.Clues(record["question"], frozenset(linked))
     kinds = set(record["aggregation"])
     if len(marked) == len(names) == 1 and marked[0].value is None:
@@ -172,7 +180,7 @@ def _label_readings(record: Record, document: Document, names: list[str]) -> Ite
         for operation in dict.fromkeys((stated, headers.direction(record["question"]) or stated)):
             yield from headers.extremes(document, names[0], operation, clues)
     else:
-        given = _cells(document, {k: v for _, at in phrases for k, v in at.items()})
+        given = _cells(document, _links(record, answer=False))
         if given:
             yield node("labels", *map(reference, given))
         for cells in headers.lines(document, names, clues):

@@ -60,9 +60,9 @@ def matches(
     """The places of the literal's value, or of its digits with another sign or "%"."""
     size, index, asked = abs(literal.value), _index(document), words(question)
     if literal.percent:
-        other = [entry for entry in index.get(size * 100, ()) if entry[1].unit != "percent"]
+        other = [entry for entry in index.get(size * 100, ()) if not has_percent_sign(entry[1])]
     else:
-        other = [entry for entry in index.get(size / 100, ()) if entry[1].unit == "percent"]
+        other = [entry for entry in index.get(size / 100, ()) if has_percent_sign(entry[1])]
     found = []
     for place, figure in dict([*index.get(size, ()), *other]).items():
         value = figure.value or Fraction(0)
@@ -115,6 +115,11 @@ def twins(chosen: Match, options: Sequence[Match], used: Sequence[Reference]) ->
         and match.value == chosen.value
         and (support(match, others) >= floor or _same_fact(chosen, match))
     ]
+
+
+def has_percent_sign(figure: Cell | Figure) -> bool:
+    """As opposed to a bare 2.9 under a "%" header, whose value is 2.9."""
+    return figure.unit == "percent" and figure.scale == 1
 
 
 def is_distinctive(value: Fraction) -> bool:

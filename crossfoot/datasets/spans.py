@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 
 from crossfoot.datasets import headers
 from crossfoot.datasets.binding import bind
 from crossfoot.datasets.example import Example, UnusableError
 from crossfoot.datasets.headers import Clues
-from crossfoot.datasets.places import NO_EVIDENCE, Evidence
+from crossfoot.datasets.places import NO_EVIDENCE, Evidence, has_percent_sign
 from crossfoot.datasets.targets import kind_of, target
 from crossfoot.datasets.terms import Literal, Node, node, program_of, reference
 from crossfoot.document.figures import find_figures, parse_figure
@@ -79,7 +78,7 @@ def figure_of(span: str) -> Figure | None:
 
 
 def literal_of(figure: Figure) -> Literal:
-    return Literal(figure.value, percent=figure.unit == "percent" and figure.scale == Fraction(1))
+    return Literal(figure.value, percent=has_percent_sign(figure))
 
 
 def text_lookups(document: Document, answer: str) -> Iterator[Node]:
@@ -116,7 +115,8 @@ def _readings(
 
 def _gives(term: Node, document: Document, answers: Sequence[str]) -> bool:
     try:
-        value = run(program_of(term), document).value
+        by_period = all(map(_YEAR.search, answers))
+        value = run(program_of(term), document, by_period=by_period).value
     except CrossfootError:
         return False
     labels = [value] if isinstance(value, str) else value if isinstance(value, tuple) else ()
