@@ -20,17 +20,19 @@ _REFERS_BACK = re.compile(
     r"same|also|again|previous|prior|before|next|subsequent|following|the (?:value|amount) in)\b"
 )
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_CONVERSION = re.compile(r"(?:multiply|divide)\([^,]+, const_1000+\)")
 _FEWEST_WORDS = 8
 
 
 def examples(path: Path, limit: int | None = None) -> Examples:
     found = Examples("convfinqa")
     with layout("ConvFinQA", path):
-        held_out = HeldOut(path, finqa.tables)
+        same_split_of_finqa = path.resolve().parent.parent / "finqa" / path.name
+        held_out = [HeldOut(file, finqa.tables) for file in (path, same_split_of_finqa)]
         seen = set()
         for record, document in finqa.pages(load(path)[:limit]):
             for turn, question in enumerate(record["annotation"]["dialogue_break"]):
-                if record["table"] in held_out:
+                if any(record["table"] in tables for tables in held_out):
                     found.dropped[LEAK] += 1
                 elif (document, question) in seen:
                     found.dropped["a repeated question"] += 1
@@ -46,6 +48,8 @@ def _example(record: Record, document: Document, turn: int) -> Example:
     is_lookup = "(" not in program
     if turn and not (is_lookup and _stands_alone(question)):
         raise UnusableError("the turn depends on earlier ones")
+    if _CONVERSION.fullmatch(program):
+        raise UnusableError("the turn only converts a scale for a later one")
     if is_lookup:
         program = f"add({program}, const_0)"
     rows = partial(finqa.row_cells, record, document)
