@@ -32,7 +32,7 @@ def read(
         blocks = formats.file_blocks(file, encoding, progress)
         if decimal:
             blocks = [replace(b, decimal=decimal) if isinstance(b, Grid) else b for b in blocks]
-        document = assemble(blocks, file.name)
+        document = assemble(blocks, file.name, keep_all=formats.is_one_table(file))
         if not (document.tables or document.sentences):
             raise ReadError("it holds no table and no text; check that it is the whole report")
     return document

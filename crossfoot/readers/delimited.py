@@ -25,7 +25,7 @@ def blocks(text: str, progress: Progress | None = None) -> list[Block]:
     separator = hint[1] if hint else _separator(_sample(text))
     limits.CELLS.check(text.count(separator))
     cells = _cells(Source(text), separator, hint.end() if hint else 0, progress)
-    return [Grid(list(cells), place=Place(line=1))]
+    return [Grid(list(cells), place=Place(line=1), continental=separator == ";")]
 
 
 def is_delimited(text: str) -> bool:

@@ -64,6 +64,11 @@ def string_blocks(text: str) -> list[Block]:
     return _run(_reader_of(text), text, None)
 
 
+def is_one_table(path: Path) -> bool:
+    """Whether a file's format can hold nothing but a table."""
+    return _BY_SUFFIX.get(path.suffix.lower()) == "delimited"
+
+
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
     """Say in any error which file it is about."""

@@ -7,31 +7,34 @@ from pathlib import Path
 from typing import Any
 
 from crossfoot.document.model import Document
-from crossfoot.document.raw import Block, Paragraph
+from crossfoot.document.raw import Block
 from crossfoot.readers import formats
 from crossfoot.readers.assemble import assemble
 from crossfoot.readers.limits import ReadError
+from crossfoot.readers.placement import interleaved
 from crossfoot.readers.rows import grid_of_frame, grid_of_records, grid_of_rows
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 
 
 def to_document(table: object, text: str | Sequence[str] | None) -> Document:
+    """Every table that is passed is kept; only a file is searched for mere page layout."""
     tables = list(_tables(table))
-    blocks: list[Block] = list(_paragraphs(text))
-    for one in tables:
-        blocks += _blocks(one)
-    return assemble(blocks, keep_all=not any(isinstance(one, os.PathLike) for one in tables))
+    blocks = interleaved(list(_passages(text)), [_blocks(one) for one in tables])
+    return assemble(blocks, keep_all=not any(map(_is_report, tables)))
 
 
-def _paragraphs(text: object) -> Iterator[Paragraph]:
-    passages = [] if text is None else text if _is_list(text) else [text]
-    for passage in passages:  # type: ignore[attr-defined]
+def _is_report(table: object) -> bool:
+    return isinstance(table, os.PathLike) and not formats.is_one_table(Path(table))
+
+
+def _passages(text: Any) -> Iterator[str]:
+    for passage in [] if text is None else text if _is_list(text) else [text]:
         if not isinstance(passage, str):
             raise ReadError(f"text cannot be a {type(passage).__name__}; pass strings")
         for part in _PARAGRAPH_BREAK.split(passage):
             if part.strip():
-                yield Paragraph(" ".join(part.split()))
+                yield " ".join(part.split())
 
 
 def _tables(table: Any) -> Iterator[object]:
@@ -57,7 +60,8 @@ def _is_whole_table(item: Any) -> bool:
 
 def _blocks(table: Any) -> list[Block]:
     if isinstance(table, os.PathLike):
-        return formats.file_blocks(Path(table))
+        with formats.naming(Path(table)):
+            return formats.file_blocks(Path(table))
     if isinstance(table, str):
         return formats.string_blocks(table)
     if _is_pandas(table):

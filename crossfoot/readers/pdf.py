@@ -51,7 +51,7 @@ def _without_furniture(pages: list[list[Line]]) -> Iterator[Line]:
 
 
 def _is_centred(line: Line) -> bool:
-    return abs(line.left + line.right - line.frame.left - line.frame.right) < 4 * line.size
+    return line.off_centre < 2
 
 
 def _wording(line: Line) -> str:
@@ -63,13 +63,12 @@ def _is_running_head(page: Sequence[Line], number: int, earlier: list[list[str]]
     line = page[number]
     if is_page_number(line.text) and number == 0:
         return True
-    wording, frame = _wording(line), line.frame
+    wording = _wording(line)
     if not any(wording in head[number : number + 1] for head in earlier):
         return False
     # A table's header may be repeated too, but it stands over the columns, close to the next line.
-    at_left = len(line.pieces) == 1 and line.left - frame.left < 4 * line.size
     apart = number + 1 < len(page) and line.gap_to(page[number + 1]) > 1.6
-    lone = len(line.pieces) == 1 and (_is_centred(line) or at_left)
+    lone = len(line.pieces) == 1 and (_is_centred(line) or line.at_left)
     return (lone or (apart and number == 0)) and not read_note(line.text).scale
 
 

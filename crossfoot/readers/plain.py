@@ -19,15 +19,16 @@ _EDGAR_TAGS = re.compile(r"(?:\s*</?(?:TABLE|CAPTION|S|C|PAGE|FN|TEXT)>)+[\s\d]*
 
 def blocks(text: str, progress: Progress | None = None) -> list[Block]:
     source = Source(text)
+    written_lines = list(source.lines(0, len(text)))
+    widths = sorted(len(written) for _, written in written_lines if written.strip()) or [0]
     rules: list[Rule] = []
-    frame = Frame(0, _FULL_LINE, rules)
+    frame = Frame(0, widths[len(widths) * 9 // 10], _FULL_LINE, 1 / _HEIGHT, rules)
     lines: list[Line] = []
     top = 0
-    for start, written in source.lines(0, len(text)):
+    for start, written in written_lines:
         if _RULED_LINE.fullmatch(written) and _STROKE.search(written):
-            rules += (
-                Rule(*stroke.span(), top) for stroke in _STROKE.finditer(written.expandtabs())
-            )
+            strokes = _STROKE.finditer(written.expandtabs())
+            rules += (Rule(*stroke.span(), top) for stroke in strokes)
         elif not _EDGAR_TAGS.fullmatch(written):
             if words := list(_words(written, start, top)):
                 lines.append(Line(words, top, top + _HEIGHT, frame, source.line_place(start)))

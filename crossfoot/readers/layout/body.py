@@ -8,9 +8,8 @@ from statistics import median
 
 from crossfoot.document.raw import RawCell
 from crossfoot.readers.layout.columns import Columns
-from crossfoot.readers.layout.lines import Line, Piece, unwrapped
+from crossfoot.readers.layout.lines import Line, Piece, is_unfinished, unwrapped
 
-_UNFINISHED = re.compile(r"(?:[,&/(-]|\b(?:and|or|of|for|to|in|on|by|from|with|the|at|per))$")
 _LOWER_CASE = re.compile(r"\(?[a-z]+\b|\$\d")
 
 
@@ -92,15 +91,13 @@ def _same_row(
         return bool(row.label) and (line.has_values or gap < 0.3) and not _is_section(row)
     runs_on = _LOWER_CASE.match(line.label[0].text) is not None
     if row.has_values:
-        wraps_down = after is not None and after.label and _LOWER_CASE.match(after.label[0].text)
-        return (
-            not _is_section(line)
-            and not wraps_down
-            and (runs_on or (tight and _is_full(row, line, columns)))
-        )
+        if _is_section(line) or (after and line.lines[0].gap_to(after.lines[0]) < -0.25):
+            return False
+        starts_next = after is not None and after.label and _LOWER_CASE.match(after.label[0].text)
+        return runs_on or (tight and not starts_next and _is_full(row, line, columns))
     if not row.label or _is_section(row):
         return False
-    if runs_on or _UNFINISHED.search(row.label[-1].text):
+    if runs_on or is_unfinished(row.label[-1].text) or row.label[-1].text.endswith(","):
         return True
     spaced = usual is not None and usual > 0.2
     alike = row.label[-1].bold == line.label[0].bold

@@ -32,7 +32,10 @@ class Columns(list[Column]):
 
     def __init__(self, body: Sequence[Line]) -> None:
         rows = [line for line in body if is_figure_row(line)]
-        edge = _first_column(rows)
+        labelled = [line for line in body if not line.pieces[0].is_value or line.pieces[0].is_year]
+        edge = _first_column(
+            rows, min((line.left for line in labelled), default=body[0].frame.left)
+        )
         labels = [row.pieces[0] for row in rows if _starts_with_label(row, edge)]
         self.labels_end = max(
             (p.right for p in labels if p.right < edge), default=rows[0].frame.left
@@ -55,9 +58,7 @@ class Columns(list[Column]):
             elif piece.is_value:
                 is_label = piece.right < self._edge
             else:
-                is_label = (
-                    piece.left < min(self.labels_end, self._edge) and piece.right < self._edge
-                )
+                is_label = piece.left < self.labels_end and piece.right < self._edge
             if not is_label:
                 break
             count += 1
@@ -92,9 +93,14 @@ class Columns(list[Column]):
         return min(column.start, before + (column.start - before) / 4)
 
 
-def _first_column(rows: list[Line]) -> float:
-    """Where the figures start. One far out to the left is part of a label, as in "June 30,  2024"."""
-    values = [(n, p) for n, row in enumerate(rows) for p in row.pieces[1:] if p.is_value]
+def _first_column(rows: list[Line], margin: float) -> float:
+    """Where the figures start. A lone one among the labels is part of its label."""
+    values = [
+        (number, piece)
+        for number, row in enumerate(rows)
+        for piece in row.pieces
+        if piece.is_value and (piece is not row.pieces[0] or piece.left > margin + 6 * row.size)
+    ]
     labels_end = median(row.pieces[0].right for row in rows)
     columns = _merged(values, rows[0].size)
     return next((c for c in columns if len(c.rows) > 1 or c.left > labels_end), columns[-1]).left

@@ -14,10 +14,19 @@ from itertools import pairwise
 from crossfoot.document.model import Place
 from crossfoot.document.raw import RawCell
 from crossfoot.readers.layout.columns import Columns
-from crossfoot.readers.layout.lines import Line, Piece, Rule, overlap, piece_of, unwrapped
+from crossfoot.readers.layout.lines import (
+    Line,
+    Piece,
+    Rule,
+    is_unfinished,
+    overlap,
+    piece_of,
+    unwrapped,
+)
 
 _DATED = re.compile(r".*\b(?:19|20)\d\d\b\S{0,3}")
 _MONTH = re.compile(r"(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[a-z]*\.?", re.I)
+_OVER_SEVERAL = re.compile(r"^\(.*\)$|\b(?:ended|ending|as of|as at)\b", re.I)
 _NOTE = re.compile(r"\(.*\)")
 
 
@@ -32,6 +41,8 @@ class _Header:
     line: Line
     """With `piece`, its top line."""
     place: Place
+    peers: int
+    """How many pieces its lowest line has."""
 
 
 def header_cells(lines: Sequence[Line], columns: Columns) -> list[RawCell]:
@@ -63,28 +74,28 @@ def header_cells(lines: Sequence[Line], columns: Columns) -> list[RawCell]:
 def _cut(line: Line, columns: Columns) -> tuple[list[Piece], list[Piece]]:
     """The line's text over the labels, and its pieces over the columns."""
     start = columns.room(0, 0)[0]
-    corner = [piece for piece in line.pieces if piece.centre < start and _off(piece, columns)]
-    rest = line.pieces[len(corner) :]
-    return corner, [part for piece in rest for part in _parts(piece, line, columns)]
-
-
-def _off(piece: Piece, columns: Columns) -> bool:
-    return piece.left < columns.labels_end or piece.right < columns.room(0, 0)[0]
+    left = [piece for piece in line.pieces if piece.centre < start]
+    rest = line.pieces[len(left) :]
+    # A header centred over a wide first column stands well to the left of its figures.
+    first_is_free = not rest or columns.nearest(rest[0].left, rest[0].right) > 0
+    if left and first_is_free and left[-1].left > columns.labels_end:
+        rest.insert(0, left.pop())
+    return left, [part for piece in rest for part in _parts(piece, line, columns)]
 
 
 def _parts(piece: Piece, line: Line, columns: Columns) -> Iterator[Piece]:
     """Headers of narrow columns can stand as close as the words of one."""
     words, start = piece.words, 0
     rules = _rules_under(line)
-    space = 0.3 * line.size
+    space = line.frame.space * line.size
     gaps = [after.left - word.right for word, after in pairwise(words)]
     for end, (word, after) in enumerate(pairwise(words), 1):
         if columns.nearest(word.left, word.right) == columns.nearest(after.left, after.right):
             continue
         gap = gaps[end - 1]
-        wider = gap > 1.2 * space and (len(gaps) == 1 or gap > 1.3 * min(gaps))
+        wider = gap > 1.4 * space and (len(gaps) == 1 or gap > 1.3 * min(gaps))
         over = [_rule_under(one.left, one.right, rules) for one in (word, after)]
-        if (wider and word.span is None) or (None not in over and over[0] != over[1]):
+        if wider or (None not in over and over[0] != over[1]):
             yield piece_of(words[start:end])
             start = end
     yield piece_of(words[start:])
@@ -112,7 +123,11 @@ class _Stack:
 
     def reserve(self, pieces: list[Piece]) -> None:
         """Note the columns that have a header of their own, on whichever line."""
-        self._headed = {self._own(p) for p in pieces if len(self._met(p)) == 1}
+        self._headed = {
+            self._own(piece)
+            for piece in pieces
+            if len(self._met(piece)) == 1 and not _OVER_SEVERAL.search(piece.text)
+        }
 
     def add(self, line: Line, pieces: list[Piece]) -> None:
         rules = _rules_under(line)
@@ -127,14 +142,17 @@ class _Stack:
                 taken = below.last
                 continue
             span = self._ruled(rule, piece) if rule and ruled.count(rule) == 1 else None
+            if span is None and len(pieces) == len(self._columns):
+                span = number, number
             first, last = span or (shares[number] if shares else self._centred(piece, pieces))
             if last > taken:
-                self._push(piece, line, max(first, taken + 1), last)
+                self._push(piece, line, max(first, taken + 1), last, len(pieces))
                 taken = last
 
-    def _push(self, piece: Piece, line: Line, first: int, last: int) -> None:
+    def _push(self, piece: Piece, line: Line, first: int, last: int, peers: int) -> None:
         level = max((below.level + 1 for below in self._top[first : last + 1] if below), default=0)
-        header = _Header(piece.text, first, last, level, piece, line, line.place_of(piece.words))
+        place = line.place_of(piece.words)
+        header = _Header(piece.text, first, last, level, piece, line, place, peers)
         self.headers.append(header)
         self._top[first : last + 1] = [header] * (last - first + 1)
 
@@ -154,86 +172,84 @@ class _Stack:
             return False
         if sum(below.first <= self._own(other) <= below.last for other in pieces) > 1:
             return False
-        if _NOTE.fullmatch(below.text) and below.last > below.first:
+        if _NOTE.fullmatch(below.text) and (below.last > below.first or len(pieces) > below.peers):
             return False
         off_centre = abs(piece.centre - lower.centre)
         off_edge = min(abs(piece.right - lower.right), abs(piece.left - lower.left))
         if min(off_centre, off_edge) > line.size:
             return False
-        if (
-            off_edge < off_centre
-            or not _DATED.fullmatch(below.text)
-            or _MONTH.fullmatch(piece.text)
-        ):
+        if off_edge < min(off_centre, line.size / 8) or not _DATED.fullmatch(below.text):
             return True
-        # "Year ended" is as well centred on the middle one of three years as on all three.
-        others = {self._own(other) for other in pieces}
-        return all(
-            others & set(range(header.first, header.last + 1)) or header.line is line
-            for header in self._beside(below)
-        )
+        return is_unfinished(piece.text) or not self._leaves_out_a_date(piece, pieces, below)
 
-    def _beside(self, header: _Header) -> list[_Header]:
-        """The neighbours of a header that are dates as short as itself."""
-        around = self._top[max(header.first - 1, 0) : header.last + 2]
-        return [
-            other
-            for other in around
-            if other and other is not header and len(other.text) == len(header.text)
-        ]
+    def _leaves_out_a_date(self, piece: Piece, pieces: list[Piece], below: _Header) -> bool:
+        """Words centred on three years are just as well centred on the middle one."""
+        if _MONTH.fullmatch(piece.text):
+            return False
+        covered = {self._own(other) for other in pieces}
+        return any(
+            _DATED.fullmatch(header.text)
+            and bool(_MONTH.search(header.text)) == bool(_MONTH.search(below.text))
+            and covered.isdisjoint(range(header.first, header.last + 1))
+            for header in self._top
+            if header
+        )
 
     def _ruled(self, rule: Rule, piece: Piece) -> tuple[int, int] | None:
         """None for a rule that only underlines the words, or that crosses the whole table."""
         columns = self._columns
         over = [n for n, column in enumerate(columns) if rule.left < column.centre < rule.right]
         underline = abs(rule.left - piece.left) + abs(rule.right - piece.right) < 2
-        across = (
-            rule.left < min(columns.labels_end, columns[0].start) - (rule.right - rule.left) / 8
-        )
+        slack = (rule.right - rule.left) / 8
+        across = rule.left < min(columns.labels_end, columns[0].start) - slack
         return (over[0], over[-1]) if over and not underline and not across else None
 
     def _shares(self, pieces: list[Piece]) -> list[tuple[int, int]]:
         """An equal share for each piece, if the headers below repeat once for each."""
         texts = [header.text if header else "" for header in self._top]
-        for count in range(len(texts), len(texts) - 2, -1):
-            width, spare = divmod(count, len(pieces) or 1)
-            skipped = len(texts) - count
-            if (
-                len({piece.text for piece in pieces}) < 2
-                or spare
-                or width < 2
-                or len(set(texts[skipped:][:width])) < 2
-            ):
+        names = {piece.text for piece in pieces}
+        dated = all(map(_DATED.fullmatch, names)) and len(self._headed) <= len(pieces)
+        # The first column may be one of text, which belongs to no share.
+        for skipped in (0, 1):
+            width, spare = divmod(len(texts) - skipped, len(pieces) or 1)
+            pattern = texts[skipped : skipped + width]
+            if len(names) < 2 or spare or width < 2 or not (dated or len(set(pattern)) > 1):
                 continue
             shares = [(n, n + width - 1) for n in range(skipped, len(texts), width)]
             within = all(a <= self._own(p) <= b for p, (a, b) in zip(pieces, shares, strict=True))
-            if within and texts[skipped:] == texts[skipped : skipped + width] * len(pieces):
+            if within and texts[skipped:] == pattern * len(pieces):
                 return shares
         return []
 
     def _centred(self, piece: Piece, pieces: list[Piece]) -> tuple[int, int]:
         """The widest run of free columns that has the piece at its centre."""
-        columns, met = self._columns, self._met(piece)
-        free = set(met) | {n for n in range(len(columns)) if self._is_free(n, piece, pieces)}
+        met = self._met(piece)
+        free = set(met) | {n for n in range(len(self._top)) if self._is_free(n, piece, pieces)}
         low, high = met[0], met[-1]
         while low - 1 in free:
             low -= 1
         while high + 1 in free:
             high += 1
-        best = met[0], met[-1]
-        for first in range(low, met[0] + 1):
-            for last in range(met[-1], high + 1):
-                left, right = columns.room(first, last)
-                error = abs((left + right) / 2 - piece.centre) * (last - first + 1) / (right - left)
-                if error < 0.27 and last - first > best[1] - best[0]:
-                    best = first, last
+        spans = [(a, b) for a in range(low, met[0] + 1) for b in range(met[-1], high + 1)]
+        centred = [span for span in spans if self._off_centre(piece, *span) < 0.3]
+        if not centred and _NOTE.fullmatch(piece.text):
+            centred = [(low, high)]
+        best = max(centred, key=lambda span: span[1] - span[0], default=(met[0], met[-1]))
         below = [header.text if header else "" for header in self._top[low : high + 1]]
         years = all(map(_DATED.fullmatch, below)) and len(set(below)) == len(below)
         return (low, high) if years else best
+
+    def _off_centre(self, piece: Piece, first: int, last: int) -> float:
+        """In column widths."""
+        left, right = self._columns.room(first, last)
+        return abs((left + right) / 2 - piece.centre) * (last - first + 1) / max(right - left, 1)
 
     def _is_free(self, number: int, piece: Piece, pieces: list[Piece]) -> bool:
         centre = sum(self._columns.room(number, number)) / 2
         if min(pieces, key=lambda other: abs(other.centre - centre)) is not piece:
             return False
-        is_leaf = self._top[self._own(piece)] is None and not _NOTE.fullmatch(piece.text)
+        below = self._top[self._own(piece)]
+        if below is None and len(pieces) == 1 and _NOTE.fullmatch(piece.text):
+            return True
+        is_leaf = below is None or _NOTE.fullmatch(below.text)
         return not is_leaf or number not in self._headed

@@ -19,6 +19,9 @@ _CLOSER = re.compile(r"\)|\)?%\)?|pts?\.?|bps?|x")
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)|\*)?")
 _DIGIT_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\)?")
 _BROKEN_WORD = re.compile(r"(?<=\w-)\n(?=[^\W\d])")
+_UNFINISHED = re.compile(
+    r"(?:[&/(-]|\b(?:and|or|of|for|to|in|on|by|from|with|the|at|per|than|vs\.?|versus))$"
+)
 _MARK = re.compile(r"\(\w\)")
 _WIDE_GAP = 1.45
 """In characters: more than any one space, and less than two of a typewriter's."""
@@ -73,7 +76,11 @@ class Frame:
 
     left: float
     right: float
-    rules: Sequence[Rule] = ()
+    full: float
+    """How far a line of prose reaches before it has to wrap."""
+    space: float
+    """The usual gap between words, in line heights."""
+    rules: Sequence[Rule]
     """From the top down."""
 
 
@@ -98,13 +105,22 @@ class Line:
     def size(self) -> float:
         return self.bottom - self.top
 
+    @property
+    def at_left(self) -> bool:
+        return self.left - self.frame.left < (self.frame.right - self.frame.left) / 6
+
+    @property
+    def off_centre(self) -> float:
+        """In line heights."""
+        return abs(self.left + self.right - self.frame.left - self.frame.right) / 2 / self.size
+
     @cached_property
     def text(self) -> str:
         return " ".join(word.text for word in self.words)
 
     @cached_property
     def pieces(self) -> list[Piece]:
-        return [piece for run in _runs(self.words) for piece in _pieces(run)]
+        return [piece for run in _runs(self.words, self.at_left) for piece in _pieces(run)]
 
     def gap_to(self, below: "Line") -> float:
         """The white space between two lines, in line heights. A page break is none."""
@@ -126,6 +142,11 @@ def piece_of(words: Sequence[Word]) -> Piece:
     return Piece(words, text, words[1 if signed else 0].left, words[-1].right, is_value)
 
 
+def is_unfinished(text: str) -> bool:
+    """Whether a label or a header must go on in the next line."""
+    return _UNFINISHED.search(text[-12:]) is not None
+
+
 def unwrapped(texts: Iterable[str]) -> str:
     """The lines of a paragraph or a cell as one. A hyphen at a line's end joins what follows."""
     return _BROKEN_WORD.sub("", "\n".join(texts)).replace("\n", " ")
@@ -140,12 +161,12 @@ def _is_value(text: str) -> bool:
     return bool(parse_figure(text) or is_nil(text) or is_missing(text) or parse_figure(text, ","))
 
 
-def _runs(words: Sequence[Word]) -> Iterator[list[Word]]:
+def _runs(words: Sequence[Word], at_left: bool) -> Iterator[list[Word]]:
     """Cut at wide gaps, but never between a figure and its signs."""
     character = sum(w.right - w.left for w in words) / sum(len(w.text) for w in words)
     gaps = [after.left - word.right for word, after in pairwise(words)]
     wide = _WIDE_GAP * character
-    if not gaps or max(gaps) <= wide or _is_justified(words, gaps):
+    if not gaps or max(gaps) <= wide or (at_left and _is_justified(words, gaps)):
         yield list(words)
         return
     run = [words[0]]

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
+from statistics import median
 
 from crossfoot.document.model import Place
 from crossfoot.readers.layout.lines import Frame, Line, Rule, Word
@@ -34,13 +35,19 @@ def page_lines(words: list[Word], rules: list[Rule], place: Place) -> list[Line]
 def _lines(words: list[Word], rules: Sequence[Rule], place: Place) -> list[Line]:
     if not words:
         return []
-    frame = Frame(min(word.left for word in words), max(word.right for word in words), rules)
+    right = max(word.right for word in words)
+    frame = Frame(min(word.left for word in words), right, right, _space(words), rules)
     lines = []
     for level in _levels(words):
         main = sorted(level, key=_size)[len(level) * 2 // 3]
         if kept := list(_mended(sorted(level, key=lambda word: word.left), main)):
             lines.append(Line(kept, main.top, main.bottom, frame, place))
     return lines
+
+
+def _space(words: list[Word]) -> float:
+    gaps = [(after.left - word.right) / _size(word) for word, after in pairwise(words[:200])]
+    return median([gap for gap in gaps if 0.1 < gap < 0.7] or [0.25])
 
 
 def _size(word: Word) -> float:

@@ -41,7 +41,7 @@ def _runs_on(line: Line, below: Line) -> bool:
         return False
     if finished and (line.frame is not below.frame or below.left > line.left + line.size):
         return False
-    return line.right + first.right - first.left + 2 * line.size > line.frame.right
+    return line.right + first.right - first.left + 2 * line.size > line.frame.full
 
 
 def _is_heading(line: Line) -> bool:

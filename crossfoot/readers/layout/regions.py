@@ -1,10 +1,13 @@
-"""Which lines are tables. A table grows from its rows of figures, down and then up to its header."""
+"""Which lines are tables. A table grows from its figures, down and then up to its header."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from crossfoot.readers.headings import is_page_number
 from crossfoot.readers.layout.lines import Line, Piece, overlap
 
+_INTRODUCES = re.compile(r"\b(?:follow(?:s|ing)|below|were|was|is|are)\b|\w\w\. [A-Z]")
 _MOST_LINES_BETWEEN_ROWS = 8
 _MOST_LINES_ABOVE = 16
 _WIDEST_GAP = 3.2
@@ -44,18 +47,14 @@ def _is_table(rows: Sequence[Line], headed: bool) -> bool:
 
 
 def is_figure_row(line: Line) -> bool:
-    """A row of years is a header, and so is one with a figure among many words: "12 months"."""
-    rest = line.pieces[1:]
-    values = [piece for piece in rest if piece.is_value]
-    if all(piece.is_year or piece.text[-1].isalpha() for piece in values):
-        return any(piece.text[-1].isalpha() for piece in values) and _is_labelled(line, values)
-    return True
-
-
-def _is_labelled(line: Line, values: list[Piece]) -> bool:
-    frame = line.frame
-    at_left = line.left - frame.left < (frame.right - frame.left) / 4
-    return at_left and len(values) == len(line.pieces) - 1 and not line.pieces[0].text[0] == "("
+    """Not a row of years, nor a header with a figure among its words, such as "12 months"."""
+    if len(line.pieces) < 2:
+        return False
+    values = [piece for piece in _values(line) if not piece.is_year]
+    if any(not piece.text[-1].isalpha() for piece in values):
+        return line.at_left or 3 * len(values) >= len(line.pieces)
+    labelled = line.at_left and not line.text.startswith("(")
+    return labelled and len(values) == len(line.pieces) - 1
 
 
 def _values(line: Line) -> list[Piece]:
@@ -100,25 +99,36 @@ def _continues(
     """Whether a row of figures belongs with those above, given the lines that part them."""
     if not between and row.frame is last.frame:
         return True
-    headers = [line for line in between if _heads_figures(line, seen)]
-    if len(headers) > 1 or any(len(line.pieces) > 1 for line in headers):
+    headers = [line for line in between if _heads_figures(line, edge, seen)]
+    if len(headers) > 1 or (headers and not _stays_inside(headers[0], last, seen)):
         return False
     prose = [line for line in between if _is_prose(line, edge)]
-    if len(prose) > 2 or any(line.text.endswith((".", "follows:", "):")) for line in prose):
+    if len(prose) > 2 or any(map(_is_sentence, prose)):
         return False
     values = _values(row) or row.pieces
     aligned = sum(_aligned(piece, seen) for piece in values)
     if prose or headers or row.frame is not last.frame:
-        return 2 * aligned > len(values) or aligned >= len(_values(last))
+        return 2 * aligned > len(values) or aligned >= len(_values(last)) > 0
     return aligned > 0 or last.gap_to(between[0]) < 1
 
 
-def _heads_figures(line: Line, seen: list[Piece]) -> bool:
-    pieces = [piece for piece in line.pieces if not piece.is_value or piece.is_year]
-    edge = min(piece.left for piece in seen)
-    if len(line.pieces) == 1 and line.left < edge - 6 * line.size:
+def _heads_figures(line: Line, edge: float, seen: list[Piece]) -> bool:
+    if _is_bare_total(line, seen) or not _is_header(line, edge):
         return False
-    return any(piece.left > edge - 6 * line.size and _aligned(piece, seen) for piece in pieces)
+    return len(line.pieces) > 1 or line.left > edge - 6 * line.size
+
+
+def _stays_inside(line: Line, last: Line, seen: list[Piece]) -> bool:
+    """Whether a line over the figures is a section's title or a row of text, not a new header."""
+    if len(line.pieces) == 1:
+        return not line.pieces[0].is_year or len(_values(last)) > 1
+    in_columns = all(_aligned(piece, seen) and not piece.bold for piece in line.pieces[1:])
+    return line.at_left and in_columns and last.gap_to(line) < 0.5
+
+
+def _is_sentence(line: Line) -> bool:
+    """As opposed to the long label of a section."""
+    return line.text.endswith((".", "):")) or _INTRODUCES.search(line.text) is not None
 
 
 def _is_prose(line: Line, edge: float) -> bool:
@@ -142,11 +152,13 @@ def _header(lines: Sequence[Line], floor: int, first: int, edge: float) -> tuple
         line, gap = lines[number], lines[number].gap_to(lines[number + 1])
         if gap > (1.6 if headers else _WIDEST_GAP) or (headers and headers[-1] - number > 3):
             break
-        if _is_prose(line, edge) and (headers or line.text.endswith(".") or first - number > 2):
+        if _is_prose(line, edge) and (headers or _is_sentence(line) or first - number > 2):
             break
         if line.frame is not lines[number + 1].frame and _ends_header(line, edge, headers):
             break
-        if _is_header(line, edge):
+        if gap > 0.8 and is_page_number(line.text):
+            break
+        if _is_header(line, edge) or _heads_a_lone_column(line, lines[first], edge):
             if _is_title(line, lines[number + 1]) and (headers or not line.text.startswith("(")):
                 break
             headers.append(number)
@@ -164,15 +176,23 @@ def _ends_header(line: Line, edge: float, headers: list[int]) -> bool:
 
 def _is_header(line: Line, edge: float) -> bool:
     last = line.pieces[-1]
-    return last.left > _label_zone(line, edge) and last.right > edge - 2 * line.size
+    over_figures = last.right > edge - (2 if len(line.pieces) == 1 else 6) * line.size
+    return last.left > _label_zone(line, edge) and over_figures
+
+
+def _heads_a_lone_column(line: Line, row: Line, edge: float) -> bool:
+    """A table's only column can be so wide that its centre is far from its figures."""
+    return len(row.pieces) == 2 and line.left > (row.pieces[0].right + edge) / 2
 
 
 def _is_title(line: Line, below: Line) -> bool:
     """Whether a line is centred on the page, and so not over the columns."""
-    frame = line.frame
-    off_centre = abs(line.left + line.right - frame.left - frame.right) / 2
-    joined = line.gap_to(below) < 0.3 and len(line.words) < 5 and not line.text.isupper()
-    return len(line.pieces) == 1 and off_centre < line.size * 0.6 and not joined
+    if len(line.pieces) > 1:
+        return False
+    if line.text.isupper() and len(line.words) > 2 and "ENDED" not in line.text:
+        return line.off_centre < 6
+    joined = line.gap_to(below) < 0.3 and len(line.words) < 5 and line.text.istitle()
+    return line.off_centre < 0.6 and (line.text.startswith("(") or not joined)
 
 
 def _trailing_lines(lines: Sequence[Line], end: int, edge: float) -> int:
