@@ -1,10 +1,10 @@
 """Giving each operand of a step its value, its unit and its place."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from crossfoot.document.model import Cell, Document, Figure
+from crossfoot.document.model import Cell, Document, Figure, Table
 from crossfoot.document.scales import ONE
 from crossfoot.executor.errors import MissingFigureError, UnboundLiteralError
 from crossfoot.executor.places import (
@@ -34,6 +34,7 @@ class Binder:
     strict: bool = False
     given: Sequence[Figure] | None = None
     """If not None, literals stand for these figures (a question's), not for the document's."""
+    _placed: dict[Number, Bound] = field(default_factory=dict)
 
     def bind(self, step: Step, earlier: Sequence[TracedStep]) -> tuple[Bound, ...]:
         index = len(earlier)
@@ -74,15 +75,9 @@ class Binder:
             return Bound(literal, unbound, constant=True)
         if self.document is None or self.given is not None:
             return Bound(literal, unbound)
-        places = places_of(literal, self.document)
-        readings = {_reading(value, source) for source in places}
-        if len(places) == 1:
-            return Bound(literal, readings.pop(), places[0])
-        if places and not percent:
-            unbound = Quantity(value)
-        return Bound(
-            literal, readings.pop() if len(readings) == 1 else unbound, candidates=tuple(places)
-        )
+        if literal not in self._placed:
+            self._placed[literal] = _placed(literal, unbound, self.document)
+        return self._placed[literal]
 
     def _require(self, literal: Number, index: int) -> None:
         document = self.document
@@ -96,8 +91,22 @@ class Binder:
         raise UnboundLiteralError(f"{literal.text} is nowhere in the document. {remedy}", index)
 
 
-def remarks(bound: Bound) -> list[str]:
-    """What a reader should know of how a literal was bound."""
+def remarks(step: Step, operands: Sequence[Bound]) -> list[str]:
+    """What a reader should know of how the operands were bound."""
+    if not isinstance(step.operands[0], RowName):
+        return list(dict.fromkeys(note for bound in operands for note in _on_a_literal(bound)))
+    cells = [bound.source for bound in operands if bound.source]
+    table = cells[0].within
+    assert isinstance(table, Table)
+    totals = {column.index for column in table.columns if column.subtotal}
+    return [
+        f"The row includes {cell.name}, which is a total of its other cells."
+        for cell in cells
+        if isinstance(cell.item, Cell) and cell.item.column in totals
+    ]
+
+
+def _on_a_literal(bound: Bound) -> list[str]:
     if bound.candidates:
         names = [candidate.name for candidate in bound.candidates[:5]]
         listed = ", ".join(names + ["..."] * (len(bound.candidates) > 5))
@@ -109,6 +118,18 @@ def remarks(bound: Bound) -> list[str]:
         source = bound.source
         return [f"{operand_text(bound.operand)} is printed as {source.item.raw} at {source.name}."]
     return []
+
+
+def _placed(literal: Number, unbound: Quantity, document: Document) -> Bound:
+    """A literal that is printed in several places keeps the unit and scale that all agree on."""
+    places = places_of(literal, document)
+    readings = {_reading(unbound.value, source) for source in places}
+    if len(places) == 1:
+        return Bound(literal, readings.pop(), places[0])
+    if len(readings) > 1:
+        unbound = replace(unbound, pure=False)
+    quantity = readings.pop() if len(readings) == 1 else unbound
+    return Bound(literal, quantity, candidates=tuple(places))
 
 
 def _reading(value: Fraction, source: Source) -> Quantity:

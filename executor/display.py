@@ -74,7 +74,7 @@ def _in_a_named_scale(value: Fraction, scale: Fraction) -> tuple[Fraction, str]:
 def _rounded(number: Fraction, exact_places: int, significant: int) -> str:
     """Every place of a short decimal; of any other, two places or `significant` digits."""
     if number and not -9 < magnitude(number) < 21:
-        return f"{float(number):.4g}"
+        return f"{Decimal(decimal_text(number, 4)).normalize():e}"
     if 10**exact_places % number.denominator == 0:
         places = exact_places
     else:

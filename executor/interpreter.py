@@ -55,8 +55,7 @@ def run_step(
     with _arithmetic(index):
         result = operation.function([quantity.value for quantity in quantities])
         number = _number(operation, quantities, result) if isinstance(result, Fraction) else None
-    notes = [note for bound in operands for note in remarks(bound)]
-    notes = list(dict.fromkeys(notes)) + cautions(operation.name, quantities)
+    notes = remarks(step, operands) + cautions(operation.name, quantities)
     if type(result) is Rounded:
         notes.append(f"The power is rounded to {PRECISION} significant digits.")
     if not isinstance(result, tuple):

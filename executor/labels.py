@@ -1,9 +1,11 @@
 """The header that names an operand: the one that tells it from the step's other operands."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from functools import reduce
+from itertools import combinations, takewhile
+from operator import and_
 
 from crossfoot.document.model import Cell, Table
 from crossfoot.executor.errors import NoLabelError
@@ -33,10 +35,13 @@ def labels(
             )
     for reading in _readings(behind):
         names = [_shared_names(places, by_period) for places in reading]
-        counts = Counter(name for own in names for name in own)
-        found = [_telling(names[position], names, counts) for position in picked]
-        if all(found):
-            return tuple(found)
+        holders = defaultdict(set)
+        for position, own in enumerate(names):
+            for name in own:
+                holders[name].add(position)
+        found = tuple(takewhile(bool, (_telling(names[position], holders) for position in picked)))
+        if len(found) == len(picked):
+            return found
     raise NoLabelError("no header tells the operands apart. Compare other cells.", len(earlier))
 
 
@@ -78,7 +83,7 @@ def _names(place: Source) -> list[Name]:
     if isinstance(item, Cell) and isinstance(place.within, Table):
         rows = [("row", name) for name in item.row_path[-1:]]
         rows += [("section", name) for name in reversed(item.row_path[:-1])]
-        columns = [("column", name) for name in sorted(item.column_path[::-1], key=len)]
+        columns = [("column", name) for name in sorted(item.column_path, key=len)]
         one_row = len(place.within.rows) == 1 < len(place.within.columns)
         names = [*(columns + rows if one_row else rows + columns), ("table", place.within.title)]
         names.sort(key=lambda name: bool(_SAYS_LITTLE.fullmatch(name[1])))
@@ -87,14 +92,10 @@ def _names(place: Source) -> list[Name]:
     return [name for name in dict.fromkeys(names) if name[1]][:_MAX_NAMES]
 
 
-def _telling(own: list[Name], everyone: list[list[Name]], counts: Counter[Name]) -> str:
+def _telling(own: list[Name], holders: dict[Name, set[int]]) -> str:
     """The fewest of an operand's names that no other operand has all of."""
-    for name in own:
-        if counts[name] == 1:
-            return name[1]
-    useful = [name for name in own if counts[name] < len(everyone)]
-    for size in range(2, _MAX_PARTS + 1):
-        for parts in combinations(useful, size):
-            if not any(other is not own and all(p in other for p in parts) for other in everyone):
+    for size in range(1, _MAX_PARTS + 1):
+        for parts in combinations(own, size):
+            if len(reduce(and_, (holders[part] for part in parts))) == 1:
                 return " ".join(text for _, text in parts)
     return ""

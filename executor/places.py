@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from crossfoot.document.model import Cell, Document, Figure, Row, Sentence, Table
+from crossfoot.document.model import Cell, Document, Figure, HeaderPath, Row, Sentence, Table
 from crossfoot.document.scales import ONE, PERCENT
 from crossfoot.executor.errors import (
     AmbiguousRowError,
@@ -61,6 +61,8 @@ def quantity_of(source: Source) -> Quantity | None:
         return None
     if isinstance(item, Figure):
         assert isinstance(within, Sentence)
+        if item.unit is None and item.scale is None:
+            return Quantity(item.value, counted=True)
         each = bool(_EACH.search(within.text[item.end : item.end + 6]))
     else:
         names = " ".join(item.row_path + item.column_path)
@@ -101,10 +103,11 @@ def mentions_year(document: Document, literal: Number) -> bool:
     if not re.fullmatch(r"(19|20)\d\d", literal.text):
         return False
     year = re.compile(rf"(?<![\d.,]){literal.text}(?!\d)")
-    lines = (line for table in document.tables for line in (*table.rows, *table.columns))
-    return any(year.search(" ".join(line.path)) for line in lines) or any(
-        year.search(sentence.text) for sentence in document.sentences
-    )
+    texts = [sentence.text for sentence in document.sentences]
+    for table in document.tables:
+        texts += [name for row in table.rows for name in row.path]
+        texts += [name for column in table.columns for name in column.path]
+    return any(map(year.search, texts))
 
 
 def row_cells(name: str, document: Document | None, step: int) -> list[Source]:
@@ -112,11 +115,8 @@ def row_cells(name: str, document: Document | None, step: int) -> list[Source]:
     if document is None:
         raise UnknownRowError(f"the row {name!r} needs a document. Give one.", step)
     table, row = _row(name, document, step)
-    cells = [
-        cell
-        for column in table.columns
-        if (cell := table.at(row.index, column.index)) and cell.value is not None
-    ]
+    after_the_name = _cells(table, row)[0 if row.path else 1 :]
+    cells = [cell for cell in after_the_name if cell.value is not None]
     if not cells:
         raise MissingFigureError(f"the row {name!r} holds no figure.", step)
     return [_cell_source(cell, table) for cell in cells]
@@ -126,26 +126,36 @@ def _row(name: str, document: Document, step: int) -> tuple[Table, Row]:
     prefix = re.match(r"[Tt]([0-9]{1,9})!", name)
     tables = [table for table in document.tables if not prefix or table.number == int(prefix[1])]
     label = name[prefix.end() :] if prefix else name
-    rows = [(table, row) for table in tables for row in table.rows if row.path]
+    rows = [(table, row, _path(table, row)) for table in tables for row in table.rows]
     for key in (_folded, _letters_only, _without_marks):
         for wanted in ([key(label)], [key(part) for part in label.split(">")]):
             found = [
-                (table, row)
-                for table, row in rows
-                if all(wanted) and [key(part) for part in row.path[-len(wanted) :]] == wanted
+                (table, row, path)
+                for table, row, path in rows
+                if all(wanted) and [key(part) for part in path[-len(wanted) :]] == wanted
             ]
             if len(found) == 1:
-                return found[0]
+                return found[0][:2]
             if found:
-                names = (f"T{table.number}!{' > '.join(row.path)}" for table, row in found[:4])
+                names = (f"T{table.number}!{' > '.join(path)}" for table, _, path in found[:4])
                 raise AmbiguousRowError(
                     f"{len(found)} rows are called {name!r} ({'; '.join(names)}). "
                     "Name one in that way, or list its cells.",
                     step,
                 )
-    close = get_close_matches(label.casefold(), {row.path[-1].casefold() for _, row in rows[:2000]})
+    leaves = {path[-1].casefold() for _, _, path in rows[:2000] if path}
+    close = get_close_matches(label.casefold(), leaves)
     remedy = f"Did you mean {close[0]!r}?" if close else "'crossfoot show' lists the rows."
     raise UnknownRowError(f"no row is called {name!r}. {remedy}", step)
+
+
+def _cells(table: Table, row: Row) -> list[Cell]:
+    return [cell for column in table.columns if (cell := table.at(row.index, column.index))]
+
+
+def _path(table: Table, row: Row) -> HeaderPath:
+    """A row with no label goes by its first cell."""
+    return row.path or tuple(cell.raw for cell in _cells(table, row)[:1])
 
 
 def _folded(name: str) -> str:

@@ -204,7 +204,8 @@ def json_value(value: Value | None) -> Any:
 
 
 def _display(quantity: Quantity) -> str:
-    if quantity.each and quantity.scale:
+    # Millions over thousands of shares is 0.15 thousand a share, which people call $150.
+    if quantity.each and quantity.scale and abs(quantity.value * quantity.scale) < 10**6:
         return display(quantity.value * quantity.scale, quantity.unit)
     return display(quantity.value, quantity.unit, quantity.scale)
 

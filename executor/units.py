@@ -13,6 +13,7 @@ from crossfoot.executor.display import is_currency, scale_name
 
 PROPORTIONS = ("percent", "points")
 CONVERSIONS = frozenset(Fraction(1000**power) for power in range(1, 5))
+_DAYS_IN_A_YEAR = (360, 365, 366)
 ALIKE = frozenset(
     {"add", "subtract", "sum", "average", "min", "max", "greater", "argmax", "argmin"}
     | {"table_sum", "table_average", "table_max", "table_min"}
@@ -31,6 +32,10 @@ class Quantity:
     """A constant, or a literal that stands for no figure."""
     each: bool = False
     """An amount for each of something, such as a price per share."""
+    counted: bool = False
+    """A bare number in a sentence, where an amount of money would have had its sign."""
+    squared: bool = False
+    """A product of two amounts in one unit, as in the projection a * a / b."""
     ratio: bool = False
     """A quotient of figures: less one, it is a rate of growth."""
     terms: int = 1
@@ -131,6 +136,7 @@ def _alike(operation: str, operands: Sequence[Quantity], value: Fraction) -> Qua
         scale,
         pure=all(each.pure for each in operands),
         each=any(each.each for each in operands),
+        counted=all(each.counted for each in operands),
         ratio=ratio and operation != "subtract",
         terms=sum(each.terms for each in operands) if operation.endswith(("add", "sum")) else 1,
         compared=tuple(each.value for each in operands) if operation == "subtract" else (),
@@ -157,12 +163,16 @@ def _product(first: Quantity, second: Quantity, value: Fraction) -> Quantity:
         # A rate says nothing of the scale of what it is applied to.
         scale = None if amount.scale is None and rate.scale == 1 else scale
         return Quantity(value, unit, scale, each=amount.each)
-    return Quantity(value, unit, scale, ratio=first.ratio and second.ratio)
+    return Quantity(
+        value, unit, scale, squared=_same_unit(first, second), ratio=first.ratio and second.ratio
+    )
 
 
 def _times_a_number(amount: Quantity, factor: Fraction, value: Fraction) -> Quantity:
     result = replace(amount, value=value, terms=1, compared=())
     scale = amount.scale
+    if factor in _DAYS_IN_A_YEAR and amount.ratio:
+        return replace(result, unit="days", ratio=False)
     if factor == 100 and (amount.unit in PROPORTIONS or (amount.ratio and amount.unit is None)):
         return replace(result, unit=amount.unit or "percent", scale=(scale or ONE) / 100)
     # $3.15 times 1,000 is $3,150: only a figure in thousands or more has a smaller scale to go to.
@@ -181,11 +191,15 @@ def _quotient(part: Quantity, base: Quantity, value: Fraction) -> Quantity:
     ratio = replace(ratio, compared=(part.value, base.value))
     if base.unit in PROPORTIONS and part.unit not in PROPORTIONS and not change:
         return Quantity(value, part.unit, scale if part.scale or scale != 1 else None)
+    if part.squared:
+        return Quantity(value, base.unit, ratio.scale)
     if base.each and not part.each and not change:
         return Quantity(value, None, scale if part.scale else None)
     # Where a unit is not known, a part of a whole is still a share, but 250 is not 25,000%.
     maybe_alike = not (part.unit and base.unit) and (part.scale == base.scale or not known)
-    counted = base.unit is not None and not is_currency(base.unit) and part.unit != base.unit
+    counted = (base.counted and is_currency(part.unit)) or (
+        base.unit is not None and not is_currency(base.unit) and part.unit != base.unit
+    )
     if change or _same_unit(part, base) or (maybe_alike and not counted and abs(value) <= 1):
         return replace(ratio, unit="percent", scale=ratio.scale or ONE)
     if part.unit and (base.unit or part.scale != base.scale):
@@ -197,6 +211,8 @@ def _over_a_number(amount: Quantity, divisor: Fraction, value: Fraction) -> Quan
     result = replace(amount, value=value, terms=1, compared=())
     if amount.pure and amount.unit is None:
         return replace(result, ratio=True, compared=(amount.value, divisor))
+    if divisor in _DAYS_IN_A_YEAR and is_currency(amount.unit):
+        return replace(result, each=True)
     if divisor == 100 and amount.unit in PROPORTIONS and (amount.scale or ONE) <= PERCENT:
         return replace(result, scale=(amount.scale or ONE) * 100)
     if divisor in CONVERSIONS and (amount.scale is not None or is_currency(amount.unit)):

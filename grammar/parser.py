@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from crossfoot.grammar.check import MAX_STEPS
 from crossfoot.grammar.errors import ProgramLengthError, ProgramSyntaxError
-from crossfoot.grammar.operations import OPERATIONS
+from crossfoot.grammar.operations import OPERATIONS, Kind
 from crossfoot.grammar.syntax import (
     CellRef,
     Constant,
@@ -165,7 +165,9 @@ def _step(tokens: list["Token"], text: str) -> Step:
         message = f"there is no operation {name[:40]!r}. {remedy}"
         raise _error(message, text, tokens[0].start_pos, ("an operation",))
     operands = [token for token in tokens[2:-1] if token.type not in ("COMMA", "NONE")]
-    if OPERATIONS[name].variadic:
+    if OPERATIONS[name].takes is Kind.ROW:
+        del operands[1:]
+    elif OPERATIONS[name].variadic:
         _refuse_grouped_digits(text, tokens[1].start_pos or 0, tokens[-1].start_pos or 0)
     return Step(name, tuple(_operand(token) for token in operands))
 

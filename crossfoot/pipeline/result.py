@@ -42,7 +42,7 @@ class Alternative:
         return self.trace.sources
 
     def to_dict(self) -> dict[str, Any]:
-        return _workings(self.trace) | {"confidence": self.confidence}
+        return _workings(self.trace) | {"confidence": _plain(self.confidence)}
 
     def __repr__(self) -> str:
         return f"<Alternative {self.display!r} by {self.program}>"
@@ -183,7 +183,7 @@ class Answer:
             "status": self.status,
             "question": self.question,
             **_workings(self.trace),
-            "confidence": self.confidence,
+            "confidence": _plain(self.confidence),
             "reason": self.reason,
             "notes": list(self.notes),
             "alternatives": [alternative.to_dict() for alternative in self.alternatives],
@@ -226,6 +226,11 @@ def execute(
         )
     tree = parse(program) if isinstance(program, str) else program
     return Answer.answered(run(tree, document, strict=strict))
+
+
+def _plain(probability: float | None) -> float | None:
+    """A model's scores are NumPy floats, which `json.dumps` refuses."""
+    return None if probability is None else float(probability)
 
 
 def _workings(trace: Trace | None) -> dict[str, Any]:
