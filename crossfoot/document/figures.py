@@ -7,6 +7,7 @@
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -55,6 +56,7 @@ _PROSE = re.compile(
     r"| (?P<currency>(?:usd|eur|gbp|chf)\b|[€£](?! ?\d)))?",
     re.IGNORECASE,
 )
+_DIGIT = re.compile(r"\d")
 _SPELLED = "one two three four five six seven eight nine ten eleven twelve"
 _SPELLED_VALUES = {word: value for value, word in enumerate(_SPELLED.split(), 1)}
 _SPELLED_AMOUNT = re.compile(
@@ -126,15 +128,26 @@ def _amount(match: re.Match[str], decimal: str) -> tuple[Fraction, str | None, F
 
 def find_figures(text: str) -> tuple[Figure, ...]:
     """The amounts in a sentence or a question. Dates and names ("Note 5", "10-K") are not."""
-    figures = [_spelled(match) for match in _SPELLED_AMOUNT.finditer(text)]
-    if any(digit in text for digit in "0123456789"):
+    spelled = "illion" in text or "percent" in text
+    figures = [_spelled(match) for match in _SPELLED_AMOUNT.finditer(text)] if spelled else []
+    if _DIGIT.search(text):
         undated = without_periods(text)
-        for match in _PROSE.finditer(text):
+        for match in _prose_matches(text):
             dated = undated[match.start("digits")] == " "
             if (figure := _in_prose(text, match)) and (not dated or _is_no_date(text, match)):
                 figures.append(figure)
     figures.sort(key=lambda figure: figure.start)
     return _share_suffixes(text, figures)
+
+
+def _prose_matches(text: str) -> Iterator[re.Match[str]]:
+    """The pattern is slow to rule a place out, so it only starts a little before a digit."""
+    position = 0
+    while (digit := _DIGIT.search(text, position)) and (
+        match := _PROSE.search(text, max(position, digit.start() - 9))
+    ):
+        yield match
+        position = match.end()
 
 
 def _spelled(match: re.Match[str]) -> Figure:

@@ -200,10 +200,17 @@ _PIECES: tuple[tuple[str, Callable[..., When | None]], ...] = (
     (r"year[- ]to[- ]date|ytd\b", lambda: When(to_date=True)),
     (r"(?:fiscal(?: years?)?|fy)\b", lambda: When(fiscal=True)),
 )
+# The patterns are tried only where a piece could start: at such a word, or after the digits or
+# letters of another piece, as in "2024Q1" and "June 302025".
+_STARTS = re.compile(
+    r"\b(?:\d|jan|feb|mar(?:ch|\b|\d)|apr|may|ju[nl]|aug|se[pcv]|oct|nov|dec(?:em|\b|\d)|q|h[12]|half"
+    r"|fi[rsfv]|financial (?:y|\d)|f[y\d]|f(?:our|orty|ull)|one|t[we][oeln]|th[ri][er]|six|eigh|nine"
+    r"|eleven|cy|year|ytd|[tl]tm|month)"
+    r"|(?<=[\dq])[qfh]|(?:(?<=[a-z]{3})|(?<=[a-z] [123]\d)|(?<=[a-z] \d))[12]\d{3}",
+    re.IGNORECASE,
+)
 _FIND = re.compile(
-    # A piece starts a word, or follows the digits of another: "2024Q1", "June 30,2025".
-    r"(?:(?<![\w])(?<!\d\.)(?=[\dacdefhjlmnoqsty])|(?<=\d)(?=[qfh])|(?<=[a-z]{3})(?=[12]\d{3})"
-    r"|(?<=q)(?=fy)|(?<=[a-z] [123]\d)(?=[12]\d{3}))(?:"
+    r"(?<!\d\.)(?:"
     + "|".join(f"(?P<p{index}>{pattern})" for index, (pattern, _) in enumerate(_PIECES))
     + ")",
     re.IGNORECASE,
@@ -217,11 +224,14 @@ _LISTS = re.compile(
 
 
 def _pieces(text: str) -> Iterator[Mention]:
-    for match in _FIND.finditer(text):
-        index, first = int(str(match.lastgroup)[1:]), match.lastindex or 0
-        when = _PIECES[index][1](*match.groups()[first : first + _GROUPS[index]])
-        if when:
-            yield Mention(match.start(), match.end(), when)
+    position = 0
+    while start := _STARTS.search(text, position):
+        match = _FIND.match(text, start.start())
+        position = (match or start).end()
+        if match:
+            index, first = int(str(match.lastgroup)[1:]), match.lastindex or 0
+            if when := _PIECES[index][1](*match.groups()[first : first + _GROUPS[index]]):
+                yield Mention(match.start(), match.end(), when)
 
 
 def _joined(text: str) -> list[Mention]:
@@ -239,7 +249,7 @@ def _joined(text: str) -> list[Mention]:
                 if both.to_date or old.to_date:
                     quarter = old.quarter or new.quarter
                     both = replace(
-                        both, months=quarter and 3 * quarter or both.months, quarter=None
+                        both, months=(quarter and 3 * quarter) or both.months, quarter=None
                     )
                 mentions[-1] = Mention(mentions[-1].start, piece.end, both)
                 continue

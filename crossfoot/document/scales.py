@@ -1,7 +1,7 @@
 """Units and scales: the words for them, and notes such as "in millions, except per share"."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -12,7 +12,7 @@ BASIS_POINT = Fraction(1, 10_000)
 SCALES = {
     word: Fraction(10**power)
     for power, words in (
-        (3, "thousand k"),
+        (3, "thousand thous k"),
         (5, "lakh"),
         (6, "million m mm mn mil mln mio"),
         (7, "crore"),
@@ -28,6 +28,7 @@ CURRENCIES = {code.lower(): code for code in _CODES.split()} | {
     "u.s.$": "USD",
     "c$": "CAD",
     "cdn$": "CAD",
+    "$ can": "CAD",
     "a$": "AUD",
     "hk$": "HKD",
     "s$": "SGD",
@@ -55,7 +56,7 @@ CURRENCY = "|".join(
 )
 """A pattern, to be compiled without regard to case."""
 
-_WORD = r"thousand|million|billion|trillion|lakh|crore"
+_WORD = r"thousand|thous|million|billion|trillion|lakh|crore"
 _SCALE = re.compile(
     rf"(?:(?<![a-z])|(?<=in))(?P<word>{_WORD})s?(?![a-z])"
     rf"|(?:{CURRENCY}|\bin |\((?=mm|mn|bn)) ?['’]?(?P<short>mm|mn|mln|mio|bn|m|k|b)(?![\w&/-])"
@@ -71,6 +72,12 @@ _CURRENCY = re.compile(
     rf"(?:u\.?s\.? )?({'|'.join(_NAMED_CURRENCIES)})s?\b(?=\)|,| ?$| in | and | ?\W)",
     re.I,
 )
+# Most texts declare nothing, and this is quick to say so.
+_MAY_DECLARE = re.compile(
+    r"illion|thous|lakh|crore|000|[$€£¥₹₩](?! ?[1-9(.-])|dollar|euro|sterling|yen|rmb"
+    rf"|\((?:mm|mn|bn)|in (?:m[mnil]|bn|[mkb]\b)|{_CODES.lower().replace(' ', '|')}"
+)
+_MONEY = re.compile(r"dollar|[$€£]", re.IGNORECASE)
 _EXCEPT = re.compile(r"\b(?:except|excluding|other than)(?:ing)?([^)]*)", re.I)
 _SHARES_IN = re.compile(
     rf"\bshares?\b(?:(?!except|dollars|\$)[a-z ,]){{0,50}}?\bin ({_WORD})s?"
@@ -93,6 +100,8 @@ class Note:
     """The scale of share counts, where they have their own."""
     exceptions: str = ""
     """What follows "except", in lower case."""
+    money_only: bool = False
+    """Whether the scale is said to be that of money: "dollars in thousands"."""
 
 
 SILENT = Note()
@@ -101,7 +110,10 @@ SILENT = Note()
 @lru_cache(maxsize=1 << 16)
 def read_note(text: str) -> Note:
     """The scale and currency that the text declares. "$5 million" declares nothing."""
-    shares = None if _MONEY_AND_SHARES.search(text) else _SHARES_IN.search(text)
+    if not _MAY_DECLARE.search(text.lower()):
+        return SILENT
+    both = _MONEY_AND_SHARES.search(text)
+    shares = None if both else _SHARES_IN.search(text)
     share_scale = SCALES[(shares[1] or shares[2]).lower()] if shares else None
     scales = [
         _scale_of(match)
@@ -116,7 +128,19 @@ def read_note(text: str) -> Note:
         return SILENT
     excepted = _EXCEPT.search(text)
     exceptions = excepted[1].lower() if excepted else ""
-    return Note(scales[0] if scales else None, unit, share_scale, exceptions)
+    money_only = not both and _MONEY.search(text) is not None
+    return Note(scales[0] if scales else None, unit, share_scale, exceptions, money_only)
+
+
+def merge_notes(*notes: Note) -> Note:
+    """The first scale, with what was said along with it, and the first currency."""
+    merged = SILENT
+    for note in notes:
+        if note is not SILENT:
+            nearer = merged if merged.scale else note
+            share_scale = merged.share_scale or nearer.share_scale
+            merged = replace(nearer, unit=merged.unit or note.unit, share_scale=share_scale)
+    return merged
 
 
 def _declares(text: str, match: re.Match[str]) -> bool:

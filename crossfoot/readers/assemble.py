@@ -1,23 +1,19 @@
 """The one stage that turns any reader's grids and paragraphs into a `Document`."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from crossfoot.document.fiscal import find_calendar
-from crossfoot.document.model import Document, HeaderPath, Place, Sentence, Table
+from crossfoot.document.model import Document, HeaderPath, Place, Sentence
 from crossfoot.document.raw import Block, Grid, Paragraph
 from crossfoot.readers.sentences import figures_of, split_sentences
 from crossfoot.readers.surroundings import Surroundings
-from crossfoot.readers.tables.build import Draft, build_table, draft_table
+from crossfoot.readers.tables.build import build_table
 from crossfoot.readers.tables.context import Context
-from crossfoot.readers.tables.entries import Line, lines_of
-from crossfoot.readers.tables.layout import Header, Layout, lay_out
-from crossfoot.readers.tables.stub import Stub
-
-LONG_CELL = 120
-"""The length from which a cell is taken for prose."""
-_BULLET = re.compile(r"[^\w\s]{1,3}|o|\(?\w{1,3}[.)]|(?:item|note|part) \w+\W*", re.IGNORECASE)
+from crossfoot.readers.tables.draft import Draft, draft_table
+from crossfoot.readers.tables.entries import lines_of
+from crossfoot.readers.tables.layout import Layout, lay_out
+from crossfoot.readers.tables.page_layout import as_paragraph, is_page_layout
 
 
 def assemble(blocks: Iterable[Block], name: str = "", *, keep_all: bool = False) -> Document:
@@ -27,6 +23,7 @@ def assemble(blocks: Iterable[Block], name: str = "", *, keep_all: bool = False)
     """
     report = _Report(keep_all)
     for block in blocks:
+        report.turn_to(block.place.sheet)
         if isinstance(block, Paragraph):
             report.add_paragraph(block)
         else:
@@ -37,35 +34,40 @@ def assemble(blocks: Iterable[Block], name: str = "", *, keep_all: bool = False)
 @dataclass
 class _Report:
     keep_all: bool
+    sheet: str | None = None
     surroundings: Surroundings = field(default_factory=Surroundings)
     sentences: list[tuple[str, HeaderPath, Place]] = field(default_factory=list)
     tables: list[tuple[Draft, Context, Place]] = field(default_factory=list)
 
+    def turn_to(self, sheet: str | None) -> None:
+        """Nothing on one sheet of a workbook leads up to the next."""
+        if sheet != self.sheet:
+            self.sheet, self.surroundings = sheet, Surroundings()
+
     def add_paragraph(self, paragraph: Paragraph, *, leads: bool = True) -> None:
-        if paragraph.heading:
+        sentences = list(split_sentences(paragraph))
+        if paragraph.heading and sentences:
             self.surroundings.add_heading(paragraph)
-        for text, place in split_sentences(paragraph):
-            self.sentences.append((text, self.surroundings.headings, place))
-            if leads and not paragraph.heading:
-                self.surroundings.add_sentence(text)
-        if paragraph.heading and paragraph.text.strip():
-            self.surroundings.add_sentence(paragraph.text.strip().rstrip(".:") or ".")
+        elif leads:
+            self.surroundings.add_sentences([text for text, _ in sentences])
+        self.sentences += [(text, self.surroundings.headings, place) for text, place in sentences]
 
     def add_grid(self, grid: Grid) -> None:
         lines = lines_of(grid)
-        if not self.keep_all and _is_layout(lines):
+        if not self.keep_all and is_page_layout(lines, among_prose=bool(self.sentences)):
             for line in lines:
-                self.add_paragraph(_as_paragraph(line, grid))
+                self.add_paragraph(as_paragraph(line, grid))
             return
-        layout = lay_out(lines) if lines else Layout([], Header([], []), Stub(0))
+        layout = lay_out(lines)
         draft = draft_table(layout)
         continues = self._continues(draft, grid)
-        context = self.surroundings.take([*filter(None, [grid.caption]), *layout.titles])
+        context = self.surroundings.take(_own_titles(layout, grid))
         if continues:
             before, context, _ = self.tables[-1]
-            names = before.names[id(before.layout.rows[-1].header)].values()
-            draft.names[id(layout.header)] = dict(zip(draft.columns, names, strict=True))
-            layout.header.corner = before.layout.header.corner
+            header = before.layout.rows[-1].header
+            names = (before.names[header].get(column, ()) for column in before.columns)
+            draft.names[layout.header] = dict(zip(draft.columns, names, strict=True))
+            layout.header.corner = header.corner
         self.tables.append((draft, context, grid.place))
         for note in layout.footnotes:
             self.add_paragraph(Paragraph(note.text, 0, note.source.place), leads=False)
@@ -80,7 +82,7 @@ class _Report:
 
     def document(self, name: str) -> Document:
         calendar = find_calendar(self._dated_texts())
-        tables: list[Table] = [
+        tables = [
             build_table(number, draft, context, calendar, place)
             for number, (draft, context, place) in enumerate(self.tables, 1)
         ]
@@ -98,26 +100,8 @@ class _Report:
                 yield from map(" ".join, by_column.values())
 
 
-def _is_layout(lines: list[Line]) -> bool:
-    """Whether a grid only arranges text on the page: a list, a footnote, a table of contents."""
-    sample = lines[:100]
-    if any(line[-1].text.lower() in ("page", "page no.", "page number") for line in sample[:3]):
-        return True
-    content = [
-        line[1:] if len(line) > 1 and _BULLET.fullmatch(line[0].text) else line for line in sample
-    ]
-    figures = sum(entry.amount for line in content for entry in line)
-    wide = [line for line in content if len(line) > 1]
-    if not wide:
-        return figures < max(1, len(sample) - 1) or (len(sample) == 1 and len(sample[0]) == 1)
-    long = sum(len(entry.text) > LONG_CELL for line in wide for entry in line[1:])
-    if figures and any(entry.amount for line in wide for entry in line[1:]):
-        return long > figures
-    return len(wide) < 2 or 4 * long >= len(wide)
-
-
-def _as_paragraph(line: Line, grid: Grid) -> Paragraph:
-    text = " ".join(entry.text for entry in line)
-    heading = len(text) < LONG_CELL and all(entry.source.bold for entry in line)
-    place = max(line, key=lambda entry: len(entry.text)).source.place
-    return Paragraph(text, 3 * heading, place if place != Place() else grid.place)
+def _own_titles(layout: Layout, grid: Grid) -> list[str]:
+    """Title rows, then the caption. A sheet's name is often its corner cell, cut short."""
+    start = grid.caption[:20].lower()
+    whole = [text for text in layout.header.corner if start and text.lower().startswith(start)]
+    return [*layout.titles, *(whole or filter(None, [grid.caption]))]

@@ -152,5 +152,9 @@ def _names(entries: Level, widths: dict[int, int]) -> HeaderPath:
 def _wraps(above: Entry, entry: Entry, widths: dict[int, int]) -> bool:
     if is_unfinished(above.text) or above.text.lower().endswith(("ended", "months")):
         return True
-    narrow = widths[id(entry)] == 1 and (above.first, above.last) == (entry.first, entry.last)
-    return narrow and not (is_unit(entry.text) or above.year or entry.year)
+    if widths[id(entry)] > 1 and (
+        entry.first == entry.last or is_time(above.text) or is_time(entry.text)
+    ):
+        return False
+    aligned = (above.first, above.last) == (entry.first, entry.last)
+    return aligned and not (is_unit(entry.text) or above.year or entry.year)

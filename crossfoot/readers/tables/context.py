@@ -13,5 +13,7 @@ class Context:
     lead: str = ""
     above: tuple[str, ...] = ()
     """The caption and the lines just above, nearest first, as printed."""
+    about_time: tuple[str, ...] = ()
+    """Those of them that may give the table its period."""
     default: Note = SILENT
     """What the report declares for all of its tables."""

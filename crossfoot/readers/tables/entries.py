@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from crossfoot.document.figures import is_missing, is_nil, parse_figure
 from crossfoot.document.model import Figure
@@ -79,7 +80,7 @@ def _join_signs(line: Line, decimal: str) -> Line:
             joined[-1] = entry
         else:
             joined.append(entry)
-    if len(joined) < len(line):
+    if len(joined) < len(line) or any(entry.amount for entry in line):
         return [entry for entry in joined if not (_is_opener(entry) or _is_closer(entry))]
     return joined
 
@@ -119,7 +120,7 @@ def _without_twins(lines: list[Line]) -> list[Line]:
     differ: set[int] = set()
     headed: set[int] = set()
     for line in lines[:200]:
-        for left, right in zip(line, line[1:], strict=False):
+        for left, right in pairwise(line):
             if left.last + 1 == right.first:
                 if left.text != right.text:
                     differ.add(right.first)

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from crossfoot.document.model import HeaderPath
 from crossfoot.document.periods import find_periods, without_periods
 from crossfoot.document.scales import CURRENCY, read_note
 
@@ -13,7 +14,8 @@ _MARK = (
 _MARKS = re.compile(rf"(?<=\S) ?(?:{_MARK})(?=[\s,:;(\[]|$)")
 _ASIDES = re.compile(
     r"\( ?(?:see )?notes? \d[^()]*\)|\(? ?\bunaudited\b ?\)?|\( ?(?:audited|continued) ?\)"
-    r"|\[(?:abstract|line items|member|roll forward)\]|(?: ?\.){4,}|(?<=[a-z])(?:foot)?note \d+\b",
+    r"|\[(?:abstract|line items|member|roll forward)\]|(?: ?\.){4,}| \| (?:shares|\$(?: / shares)?)$"
+    r"|(?<=\d{4})(?: [A-Z]{3} \(\W\)| \$ / shares| shares)+$|(?: -)? [A-Z]{3} \(\W\)|(?<=[a-z])(?:foot)?note \d+\b",
     re.IGNORECASE,
 )
 _BRACKETED = re.compile(r"\([^()]*(?:\([^()]*\)[^()]*)?\)")
@@ -46,8 +48,12 @@ def clean(label: str) -> str:
     if _has_scale(label):
         label = _BRACKETED.sub(lambda part: "" if _has_scale(part[0]) else part[0], label)
     if _has_scale(label):
-        label = re.sub(r"(?:- )?\b[A-Z]{3} \(\W\)", "", _BARE_NOTE.sub("", label))
+        label = _BARE_NOTE.sub("", label).strip().removeprefix("of ")
     return " ".join(label.split()).strip(" :;,")
+
+
+def path_of(names: HeaderPath) -> HeaderPath:
+    return tuple(dict.fromkeys(filter(None, map(clean, names))))
 
 
 def _has_scale(text: str) -> bool:

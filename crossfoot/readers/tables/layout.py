@@ -10,10 +10,14 @@ from crossfoot.readers.tables.labels import clean, is_time, is_unfinished, is_un
 from crossfoot.readers.tables.stub import Stub, find_stub
 
 MAX_HEADER_ROWS = 12
+_NO_SECTION = re.compile(
+    r"^(?:commitments and )?contingenc|\[(?:line items|roll forward)\]|^statement of .*\[abstract\]",
+    re.IGNORECASE,
+)
 _DATES_ARE_DATA = re.compile(r"date|matur|expir|year of|through|since|acquired|built", re.I)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Header:
     """The header rows in force for a run of rows. A table may start afresh part of the way down."""
 
@@ -46,6 +50,8 @@ class Layout:
 
 
 def lay_out(lines: list[Line]) -> Layout:
+    if not lines:
+        return Layout([], Header([], []), Stub(0))
     left = min(line[0].first for line in lines)
     depth = _header_depth(lines, left)
     stub = find_stub(lines[:depth], lines[depth:])
@@ -214,6 +220,10 @@ def _add_body(layout: Layout, lines: list[Line]) -> None:
         if pending:
             header = _renew(header, _header(pending, stub, lines[position : position + 5]))
             pending = []
+        if not data and _NO_SECTION.search(line[-1].text):
+            continue
+        if stub.numbered and data and line[0].amount and line[0].first < stub.edge:
+            data.insert(0, line[0])
         row = BodyRow(line[0].source.row, labels, data, header)
         if position < final and _is_banner(line, stub):
             row.labels, row.data, row.banner = line, [], True
@@ -235,7 +245,7 @@ def _restarts(labels: Line, data: Line, known: set[str], header: Header, begun: 
         # A banner replaces its like above the column names. Otherwise it starts a section.
         alike = any(len(line) == 1 and _kind(line) == kind for line in header.lines)
         return kind == "unit" or alike or begun
-    if not labels or all(entry.text in known for entry in data):
+    if not labels or (len(data) > 1 and all(entry.text in known for entry in data)):
         return True
     if _is_data_in_words([labels[-1], *data]):
         return False

@@ -1,197 +1,182 @@
-"""The unit and the scale of each cell. The nearest note wins."""
+"""The value, unit and scale of each cell. The nearest note wins."""
 
 import re
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
 
-from crossfoot.document.model import Figure, HeaderPath
+from crossfoot.document.figures import is_nil
+from crossfoot.document.model import Figure
 from crossfoot.document.scales import (
     CURRENCIES,
     ONE,
     PERCENT,
     SILENT,
     Note,
+    merge_notes,
     read_note,
-    read_proportion,
 )
+from crossfoot.readers.tables.context import Context
+from crossfoot.readers.tables.draft import Draft
 from crossfoot.readers.tables.entries import Entry
-from crossfoot.readers.tables.labels import clean
+from crossfoot.readers.tables.hints import DURATIONS, NO_HINT, PROPORTIONS, Hint, hint_of
+from crossfoot.readers.tables.sections import Placed
 
 Measure = tuple[str | None, Fraction | None]
 """A unit and a scale."""
+Stack = list[tuple[Entry, Placed]]
+"""The entries of one column, each with its row."""
 
+ZERO = Fraction(0)
+MOST_SHARES = 3 * 10**10
+"""More than the largest companies have: a scale that would give more is not meant for shares."""
 _MONEY = frozenset(CURRENCIES.values())
-_SHARES = re.compile(
-    r"\bshares\b(?! of (?:net|income))|\bshare count|^(?:stock )?(?:options|units|rsus)$"
-    r"|number of (?:\w+ ){0,3}(?:options|units|awards|securities|rsus|warrants)|dilutive"
-    r"|weighted.average.*(?:outstanding|basic|diluted)|denominator"
-)
-_SHARES_FOR_MONEY = re.compile(
-    r"(?:purchases?|issuance|sale|cost|value|proceeds|payments?|redemption|settlement)s? "
-    r"(?:of|for|from|related)|par value|at cost|tax|\d shares|\d (?:and|common)|(?:^|\W)income\W.*shares$"
-)
-_PER_SHARE = re.compile(
-    r"per[ -](?:[\w-]+ ){0,4}?(?:share|unit|ads)\b|\beps\b|/ ?share"
-    r"|average.*(?:grant.date|fair value|price)"
-)
-_PER_THING = re.compile(r"\bper\b(?! cent)|\baverage (?:\w+ ){0,2}(?:price|rate)")
-_QUOTES_AMOUNT = re.compile(r"[$€£] ?\.?\d|\d per\b|par value")
-_COUNT = re.compile(
-    r"^(?:total |average )?(?:number|no\.|#) of|\b(?:headcount|employees|ratio|multiple)$"
-    r"|^ratio of|^number$"
-)
-_DURATION = re.compile(
-    r"(?:\( ?(?:in )?|\bin )(years|months|days)\b|^(years|days)$"
-    r"|\b(?:useful li(?:fe|ves)|(?:expected|remaining|contractual)(?: \w+)? (?:life|term))\b"
-)
-_RATE = re.compile(r"\b(?:rate|margin|yield|ratio|volatility|growth|percent\w*)s?\b|%")
-_AMOUNT = re.compile(r"\b(?:amount|value|capital|earnings|equity|deficit|cost)s?\b")
+_RATE = re.compile(r"\b(?:rate|margin|yield|ratio|volatility|growth|percent\w*)s?\b|%", re.I)
+_IN_PERCENT = re.compile(r"\((?:in )?(?:%|per ?cent(?:ages?)?)\)|\bin per ?cent\b", re.I)
 _EXCEPTS_SHARES = re.compile(r"(?<!per )(?<!per-)(?<!per common )\bshares?\b")
+_CENTS = re.compile(r"[.,]\d\d(?!\d)|\.\d{3}")
 
 
-@dataclass(frozen=True, slots=True)
-class Hint:
-    """What a header path says of the figures under it."""
+class Measurer:
+    """Knows what a whole table shows: which columns print a currency, and which a percent sign."""
 
-    note: Note = SILENT
-    kind: str = ""
-    """"percent", "points", "shares", "each" (as in per share), "count", a duration, or nothing."""
-    scale: Fraction | None = None
-    """The scale that goes with a kind of proportion."""
-    own: bool = False
-    """Whether the kind comes from the innermost name."""
+    def __init__(self, draft: Draft, placed: list[Placed], context: Context) -> None:
+        self._draft = draft
+        stacks: dict[int, Stack] = defaultdict(list)
+        for item in placed:
+            for entry in item.row.data:
+                stacks[draft.column_of(entry)].append((entry, item))
+        about_rates = bool(_RATE.search(f"{context.title} {context.lead}"))
+        self._currencies: dict[int, str] = {}
+        self._percentages: set[Entry] = set()
+        self._of_words: set[int] = set()
+        for column, stack in stacks.items():
+            units = Counter(entry.figure.unit for entry, _ in stack if entry.figure)
+            if money := [unit for unit, _ in units.most_common() if unit and unit in _MONEY]:
+                self._currencies[column] = money[0]
+            if "percent" in units:
+                self._percentages.update(_unsigned_percentages(stack, about_rates))
+            if not units and any(entry.words for entry, _ in stack):
+                self._of_words.add(column)
+        self._currency = next(iter(self._currencies.values()), None)
+        sample = [entry.figure for item in placed[:50] for entry in item.row.data if entry.figure]
+        self._cents_are_rare = 2 * sum(map(_has_cents, sample)) < len(sample)
+        self._notes, self._hints = {}, {}
+        for header, names in draft.names.items():
+            texts = (*header.corner, *context.above)
+            note = merge_notes(*map(read_note, texts), context.default)
+            if not (note.scale or self._currency) and any(map(_IN_PERCENT.search, texts)):
+                note = Note(PERCENT, "percent")
+            self._notes[header] = note
+            self._hints[header] = {column: hint_of(own) for column, own in names.items()}
 
+    def measure_row(
+        self, item: Placed
+    ) -> Iterator[tuple[Entry, int, Fraction | None, str | None, Fraction | None]]:
+        """Each entry of the row, with its column, value, unit and scale."""
+        row = item.row
+        hint, hints, note = hint_of(item.names), self._hints[row.header], self._notes[row.header]
+        for entry in row.data:
+            column = self._draft.column_of(entry)
+            if entry.figure:
+                value = entry.figure.value
+            elif entry.void and column not in self._of_words and is_nil(entry.text):
+                value = ZERO
+            else:
+                yield entry, column, None, None, None
+                continue
+            yield entry, column, value, *self._measure(entry, column, hint, hints[column], note)
 
-@lru_cache(maxsize=1 << 14)
-def hint_of(names: HeaderPath) -> Hint:
-    note = merge_notes(*(read_note(name) for name in reversed(names)))
-    for depth, name in enumerate(reversed(names)):
-        kind, scale = _kind_of(name)
-        if kind:
-            return Hint(note, kind, scale, depth == 0)
-        if read_note(name).scale or name == "$":
-            break
-    return Hint(note)
-
-
-def merge_notes(*notes: Note) -> Note:
-    """Each part from the first note that has it."""
-    merged = SILENT
-    for note in notes:
-        if note is not SILENT:
-            nearer = merged if merged.scale else note
-            merged = Note(
-                nearer.scale,
-                merged.unit or note.unit,
-                merged.share_scale or nearer.share_scale,
-                nearer.exceptions,
-            )
-    return merged
-
-
-@lru_cache(maxsize=1 << 16)
-def _kind_of(name: str) -> tuple[str, Fraction | None]:
-    label = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", clean(name)).lower()
-    proportion = read_proportion(label)
-    if proportion.unit:
-        return proportion.unit, proportion.scale
-    if duration := _DURATION.search(label):
-        return duration[1] or duration[2] or "years", None
-    if _QUOTES_AMOUNT.search(label):
-        return "", None
-    if re.search(r"(?:exercise|share|stock) price|price paid", label):
-        return "each", None
-    shares, each = _SHARES.search(label), _PER_SHARE.search(label)
-    if (
-        shares
-        and not _SHARES_FOR_MONEY.search(label)
-        and not (each and each.start() <= shares.start())
-    ):
-        return "shares", None
-    if each or _PER_THING.search(label):
-        return "each", None
-    if _COUNT.search(label):
-        return "count", None
-    return ("amount", None) if label in ("amount", "amounts", "value") else ("", None)
-
-
-def measure(entry: Entry, row: Hint, column: Hint, table: Note, currency: str | None) -> Measure:
-    """`currency` is that of the signs printed elsewhere in the cell's column or table."""
-    figure = entry.figure
-    unit = figure.unit if figure else None
-    if figure and (figure.scale or (unit and unit not in _MONEY)):
-        return unit or (currency if figure.scale != ONE else None), figure.scale or ONE
-    near = row.note if column.note is SILENT else merge_notes(row.note, column.note)
-    note = table if near is SILENT else merge_notes(near, table)
-    money = note.unit if unit in (None, "USD") and note.unit else unit or currency
-    hint = _deciding(row, column, figure)
-    if hint.kind in ("percent", "points") and unit is None:
-        return hint.kind, hint.scale
-    if hint.kind == "each":
-        return money, ONE
-    if hint.kind == "shares" and unit is None:
-        excepted = _EXCEPTS_SHARES.search(note.exceptions)
-        return "shares", hint.note.scale or note.share_scale or (ONE if excepted else note.scale)
-    if hint.kind == "count" and unit is None:
-        return None, row.note.scale or (hint.note.scale if hint.own else None)
-    if hint.kind in ("years", "months", "days") and unit is None:
-        return hint.kind, None
-    return money, note.scale
+    def _measure(self, entry: Entry, column: int, row: Hint, over: Hint, note: Note) -> Measure:
+        figure = entry.figure
+        unit = figure.unit if figure else "percent" if "%" in entry.text else None
+        currency = self._currencies.get(column)
+        if (figure and figure.scale) or (unit and unit not in _MONEY):
+            scale = (figure.scale if figure else None) or ONE
+            return unit or (currency if scale != ONE else None), scale
+        if entry in self._percentages:
+            return "percent", PERCENT
+        if row.note is not SILENT or over.note is not SILENT:
+            note = merge_notes(row.note, over.note, note)
+        hint = _deciding(row, over, figure, currency is not None)
+        # A column with a scale of its own and no sign may hold tonnes as well as dollars.
+        currency = currency or (None if over.note.scale else self._currency)
+        money = note.unit if unit in (None, "USD") and note.unit else unit or currency
+        if hint.kind == "each":
+            return money, ONE
+        if unit is None and hint.kind and hint.kind != "amount":
+            return _not_money(hint, note, figure)
+        if self._cents_are_rare and figure and "per" in note.exceptions and _has_cents(figure):
+            return money, ONE
+        return money, note.scale
 
 
-def _deciding(row: Hint, column: Hint, figure: Figure | None) -> Hint:
+def _deciding(row: Hint, column: Hint, figure: Figure | None, among_money: bool) -> Hint:
     """Of what the row and the column say, the one that fits the figure."""
     if column.kind == "amount":
-        return row if row.kind in ("each", "percent") and row.own else Hint()
+        return row if row.own and row.kind in ("each", "percent") else NO_HINT
     for hint in (row, column) if row.own and column.kind in ("each", "count") else (column, row):
-        if hint.kind and hint.kind != "amount" and _fits(hint, figure):
+        doubtful = hint.kind == "maybe shares" or (hint is column and hint.kind == "shares")
+        if hint.kind and not (doubtful and among_money) and _fits(hint, figure):
             return hint
-    return Hint()
+    return NO_HINT
 
 
 def _fits(hint: Hint, figure: Figure | None) -> bool:
     """A section "per share" also holds the income and the shares that it is worked out from."""
-    if figure is None:
+    if figure is None or hint.own:
         return True
     if hint.kind == "each":
-        return hint.own or has_cents(figure)
-    if hint.kind == "percent":
-        return abs(figure.value) < 1000 or hint.own
-    return True
+        return _has_cents(figure)
+    return hint.kind != "percent" or abs(figure.value) < 1000
 
 
-def has_cents(figure: Figure) -> bool:
-    return re.search(r"[.,]\d\d(?!\d)|\.\d{3,4}", figure.raw) is not None
+def _not_money(hint: Hint, note: Note, figure: Figure | None) -> Measure:
+    if hint.kind in PROPORTIONS or hint.kind in DURATIONS:
+        return hint.kind, hint.scale
+    own = None if hint.note.unit or hint.note.exceptions else hint.note.scale
+    if hint.kind == "count":
+        return None, own
+    if stated := own or note.share_scale:
+        return "shares", stated
+    if note.scale is None:
+        return "shares", None
+    # "Dollars in thousands" leaves shares whole. Beside "dollars in millions" they seldom are.
+    whole = _EXCEPTS_SHARES.search(note.exceptions) or (note.money_only and note.scale == 1000)
+    too_many = figure is not None and abs(figure.value) * note.scale > MOST_SHARES
+    return "shares", ONE if whole or too_many else note.scale
 
 
-def unsigned_percentages(column: list[tuple[Entry, int, str, bool]], about_rates: bool) -> set[int]:
-    """The ids of the bare figures of a column that prints `%` only on its first row and totals.
+def _has_cents(figure: Figure) -> bool:
+    return (_CENTS.search(figure.raw) is not None and figure.value.denominator != 1) or (
+        figure.raw.rstrip(") ").endswith((".00", ",00"))
+    )
 
-    Each item is an entry, its section, its row label, and whether its whole row is percentages.
-    """
-    found: set[int] = set()
-    run: list[tuple[int, str]] = []
-    live = certain = False
-    previous = None
-    for entry, section, label, whole_row in column:
+
+def _unsigned_percentages(stack: Stack, about_rates: bool) -> Iterator[Entry]:
+    """The bare figures of a column that prints `%` only on its first row and its totals."""
+    pending: list[Entry] = []
+    live = certain = of_column = False
+    section = None
+    for entry, item in stack:
         figure = entry.figure
         if figure is None:
-            run += [(id(entry), label)] * live
+            pending += [entry] * (live and entry.void)
             continue
         if figure.unit == "percent":
-            found.update(key for key, _ in run if not whole_row or len(run) < 25)
-            if not live and (previous is None or section != previous or not whole_row):
-                live, certain = True, about_rates or not whole_row
-            run = []
-        elif figure.unit or abs(figure.value) >= 1000 or (not certain and section != previous):
-            live, run = False, []
-        elif live and (certain or _RATE.search(label.lower())):
-            found.add(id(entry))
-        elif live:
-            run.append((id(entry), label))
-        previous = section
-    return found
-
-
-AS_PERCENT = Hint(SILENT, "percent", PERCENT, True)
+            yield from pending
+            pending = []
+            if not live:
+                # A percentage beside amounts speaks for its column, one among its like may not.
+                of_column = any(e.figure and e.figure.unit != "percent" for e in item.row.data)
+                live, certain = of_column or item.section != section, of_column or about_rates
+        elif figure.unit in _MONEY or abs(figure.value) >= 1000:
+            live, pending = False, []
+        elif live and not figure.unit:
+            rate = _RATE.search(item.row.text)
+            if of_column or (hint_of(item.names).kind in ("", "percent") and (certain or rate)):
+                yield entry
+            elif hint_of(item.names).kind in ("", "percent") or rate:
+                pending.append(entry)
+        section = item.section
+    yield from pending if certain else ()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from crossfoot.document.model import HeaderPath
 from crossfoot.readers.tables.labels import clean, is_time, is_total
@@ -10,9 +11,11 @@ from crossfoot.readers.tables.subtotals import Figures, find_sums
 
 LOOK_AHEAD = 80
 _FILLER = re.compile(
-    r"\b(?:total|net|cash|flows?|from|provided|used|by|in|for|of|and|the|loss)\b|s\b|[^a-z ]"
+    r"\b(?:total|net|cash|flows?|from|provided|generated|used|by|in|for|of|and|the|loss)\b|s\b|[^a-z ]"
 )
+_BALANCE_SHEET = (["asset"], ["liabilitie"])
 _SUMS_UP = re.compile(r"(?:net )?cash\b.*\bactivities|net\b", re.IGNORECASE)
+_NO_PARENT = re.compile(r"\b(?:balances?|beginning|opening|net (?:income|loss|earnings))\b", re.I)
 _INCOME_LINES = re.compile(r"revenue|sales|cost|expense|other income|before", re.IGNORECASE)
 _PROFIT = re.compile(
     r"gross (?:profit|margin)|(?:net|operating) \(?(?:income|loss|earnings|profit)"
@@ -60,6 +63,12 @@ def place_rows(rows: list[BodyRow], vectors: list[Figures]) -> list[Placed]:
         called_total = totals[position] and bool(row.text)
         subtotal = called_total or position in sums or parents.get(position, (0, False))[1]
         closing = called_total or (position in sums and not row.text)
+        if stack and sums.get(position) == stack[-1].position + 1 and not _PROFIT.match(row.text):
+            closing = closing or stack[-1].indented
+            if closing and stack[-1].end is None and row.indent <= stack[-1].row.indent:
+                stack[-1].end = (
+                    None if is_time(stack[-1].row.text) or stack[-1].row.banner else position
+                )
         _leave(stack, row, position, closing)
         own = (*(label.text for label in row.labels[:-1]), row.text or "Total" * subtotal)
         names = (*(outer.row.text for outer in stack), *own)
@@ -76,26 +85,33 @@ def _parents(
 ) -> dict[int, tuple[int, bool]]:
     """For each data row with rows under it: the last of those, and whether they add up to it."""
     last = len(rows) - 1
-    upward = find_sums(vectors[::-1], totals[::-1], (1,)) if 3 * len(sums) < len(rows) else {}
+    # A row that is summed along with the next one stands beside it, not over it.
+    beside = {
+        index
+        for total, first in sums.items()
+        for index in range(max(first, total - LOOK_AHEAD), total + 1)
+    }
+    free = [
+        bool(row.data and row.text) and position not in beside and not is_time(row.text)
+        for position, row in enumerate(rows)
+    ]
+    upward = find_sums(vectors[::-1], totals[::-1], (1,)) if any(free) else {}
     parents = {
         last - position: (last - first, True)
         for position, first in upward.items()
-        if last - position not in sums
-        and rows[last - position].text
-        and not any(index in sums for index in range(last - position, last - first + 1))
+        if free[last - position]
     }
     for position, row in enumerate(rows[:-1]):
-        if not row.data or not row.text or rows[position + 1].indent <= row.indent:
+        # Where the first row is indented, parents come after their rows.
+        if not free[position] or (rows[0].data and rows[0].indent > row.indent):
             continue
         end = position
         while end < last and rows[end + 1].indent > row.indent and not totals[end + 1]:
-            if sums.get(end + 1, end + 1) <= position:
-                break
             end += 1
-        adds_up = position in parents
         lone = end == position + 1 and not re.match("of which|incl", rows[end].text, re.I)
-        if end > position and position not in sums and not lone:
-            parents[position] = (max(end, parents[position][0]) if adds_up else end, adds_up)
+        if end > position and not lone and not _NO_PARENT.search(row.text):
+            known, adds_up = parents.get(position, (end, False))
+            parents[position] = (max(end, known), adds_up)
     return parents
 
 
@@ -120,7 +136,7 @@ def _kept_depth(stack: list[_Section], new: _Section, run: int) -> int:
                 return depth
         elif old.end is None and not old.row.banner and _outdents(old, row):
             return depth
-    if row.banner:
+    if row.banner or (stack and (_key(stack[0].row.text), _key(row.text)) == _BALANCE_SHEET):
         return 0
     floor = 0
     for depth, old in enumerate(stack, 1):
@@ -130,7 +146,7 @@ def _kept_depth(stack: list[_Section], new: _Section, run: int) -> int:
     styles = [_style(old.row) for old in stack[floor:]]
     if styles.count(_style(row)) == 1:
         return floor + styles.index(_style(row))
-    if styles and _style(row) not in styles and _style(row) < styles[-1]:
+    if styles and stack[-1].row.text.isupper() and not row.text.isupper():
         return len(stack)
     return max(floor, len(stack) - run)
 
@@ -146,18 +162,24 @@ def _style(row: BodyRow) -> tuple[bool, bool]:
     return row.text.isupper(), row.labels[-1].source.bold
 
 
+@lru_cache(maxsize=1 << 14)
 def _key(label: str) -> list[str]:
     return _FILLER.sub("", clean(label).lower()).split()
 
 
 def _named_end(rows: list[BodyRow], position: int) -> int | None:
     """The row that sums a section by name: "Total revenues" for "Revenues:"."""
-    key = _key(rows[position].text)
+    name, key = clean(rows[position].text), _key(rows[position].text)
     for index in range(position + 1, min(len(rows), position + LOOK_AHEAD) if key else 0):
         row = rows[index]
-        if (not row.data or is_total(row.text) or _SUMS_UP.match(row.text)) and _key(
-            row.text
-        ) == key:
+        if _key(row.text) != key:
+            continue
+        if (
+            not row.data
+            or is_total(row.text)
+            or _SUMS_UP.match(row.text)
+            or clean(row.text) == name
+        ):
             return index if row.data and index > position + 1 else None
     return None
 

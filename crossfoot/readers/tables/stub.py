@@ -71,6 +71,9 @@ def find_stub(header: list[Line], body: list[Line]) -> Stub:
         staggered += 1
     edge = order[staggered - 1] + 1
     candidates = order[staggered:worded] if worded < len(order) else []
+    sectioned = any(len(line) == 1 for line in body[:300])
+    if sectioned and all(line[0].first < edge for line in sample):
+        candidates = []  # Its labels repeat from section to section, and need no telling apart.
     return Stub(edge, _inner(sample, edge, candidates, numbered), numbered)
 
 

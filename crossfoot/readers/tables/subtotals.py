@@ -64,6 +64,6 @@ def _adds_up(total: Figures, parts: list[Figures], sign: int, named: bool) -> bo
             agreed += 1
             if sum(map(bool, values)) > 1:
                 digits += len(f"{abs(target):g}".strip("0.").replace(".", "")) - (error > 1e-6)
-        elif not target:
+        elif not target and len(total) < 3:
             return False
     return 3 * agreed >= 2 * compared - 1 and digits >= (1 if named else 3 if sign > 0 else 4)
