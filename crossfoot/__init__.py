@@ -1,1 +1,40 @@
-"""Crossfoot answers numerical questions about reports, and shows its workings."""
+"""Crossfoot answers numerical questions about reports, and shows its workings.
+
+>>> import crossfoot
+>>> crossfoot.execute("subtract(946, 811), divide(#0, 811)").display
+'16.65%'
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from crossfoot.document.model import Document as Document
+    from crossfoot.errors import CrossfootError as CrossfootError
+    from crossfoot.pipeline.asking import answer as answer
+    from crossfoot.pipeline.asking import ask as ask
+    from crossfoot.pipeline.result import Answer as Answer
+    from crossfoot.pipeline.result import execute as execute
+    from crossfoot.readers import read as read
+
+# Imported on first use, so that running a program never waits for onnxruntime.
+_EXPORTS = {
+    "Answer": "crossfoot.pipeline.result",
+    "CrossfootError": "crossfoot.errors",
+    "Document": "crossfoot.document.model",
+    "answer": "crossfoot.pipeline.asking",
+    "ask": "crossfoot.pipeline.asking",
+    "execute": "crossfoot.pipeline.result",
+    "read": "crossfoot.readers",
+}
+__all__ = sorted(_EXPORTS)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module 'crossfoot' has no attribute {name!r}")
+    return getattr(import_module(_EXPORTS[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -24,7 +24,7 @@ from crossfoot.question.overlap import Matcher
 from crossfoot.question.timing import Timing
 from crossfoot.question.words import spaced, words
 
-LONGEST_QUESTION = 128
+LONGEST_QUESTION = 200
 LONGEST_CONTEXT = 14
 YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d|[,.]\d)")
 

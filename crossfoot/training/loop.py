@@ -8,9 +8,10 @@ import json
 import os
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -79,8 +80,9 @@ def fit(
         (loss / examples).backward()
         return loss.item()
 
+    rounds = _prepared_ahead(stage, progress.rounds)
     while done(progress.examples) < 1:
-        current = stage.round(progress.rounds)
+        current = next(rounds)
         total = 0.0
         for first in range(0, len(current.batches), WORKERS):
             batches, sizes = zip(*current.batches[first : first + WORKERS], strict=True)
@@ -102,9 +104,19 @@ def fit(
         if time.monotonic() - saved_at > CHECKPOINT_SECONDS:
             _save(checkpoint, model, optimiser, progress)
             saved_at = time.monotonic()
+    rounds.close()
     _save(checkpoint, model, optimiser, progress)
     model.cpu().eval()
     return progress
+
+
+def _prepared_ahead(stage: Stage[Batch], first: int) -> Generator[Round[Batch], None, None]:
+    """Building inputs is mostly Python, and can go on while torch learns from the last round."""
+    with ThreadPoolExecutor(1) as background:
+        coming = background.submit(stage.round, first)
+        for number in count(first + 1):
+            current, coming = coming.result(), background.submit(stage.round, number)
+            yield current
 
 
 def _has_bfloat16(device: str) -> bool:

@@ -4,6 +4,7 @@ import gc
 import json
 import os
 import shutil
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
@@ -23,7 +24,7 @@ from crossfoot.training.recipe import Recipe, TrainingError
 CHECKPOINTS = "checkpoints"
 
 
-def train(recipe: Recipe, out: Path, report: Callable[[str], None] = lambda _: None) -> None:
+def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
     """Write a model folder to `out`. The same call resumes a run that was stopped."""
     if recipe.device.startswith("cuda") and not torch.cuda.is_available():
         raise TrainingError("This torch sees no CUDA device. Train with --device cpu.")
@@ -31,6 +32,7 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None] = lambda _: N
     torch.manual_seed(recipe.seed)
     torch.set_num_threads(max(1, (os.cpu_count() or 1) // WORKERS))
     torch.set_flush_denormal(True)
+    sys.setswitchinterval(2e-4)  # torch waits for the GIL after every operation
     earlier = ModelFolder(recipe.start).manifest if recipe.start else {}
     networks = (
         Networks.from_folder(recipe.start)
@@ -57,7 +59,7 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None] = lambda _: N
         retriever = Retriever(vectors, Graph(networks.scorer_graph(), 1))
         progress = Progress()
         if recipe.generator_examples:
-            generator = stages.generator_stage(networks, retriever, examples, recipe, pool)
+            generator = stages.generator_stage(networks, retriever, examples, recipe)
             progress = fit(generator, checkpoints, pool, report)
     for reason, count in sorted(progress.dropped.items()):
         report(f"dropped {count:,} of {reason}")

@@ -98,7 +98,7 @@ def scorer_stage(
 
 
 def generator_stage(
-    networks: Networks, retriever: Retriever, corpus: Corpus, recipe: Recipe, pool: Executor
+    networks: Networks, retriever: Retriever, corpus: Corpus, recipe: Recipe
 ) -> Stage[generation.Batch]:
     mgcc = Contrast(networks.encoder.encoder.shape.width, recipe.f1, recipe.f2, recipe.temperature)
     objective = generation.Objective(
@@ -126,7 +126,7 @@ def generator_stage(
     def round(number: int) -> Round[generation.Batch]:
         random, drawn = _draw(corpus, recipe, number, recipe.generator_examples)
         prices = [PRICE * 6 ** random.random() for _ in drawn]
-        outcomes = list(pool.map(lesson, [example for _, example, _ in drawn], prices))
+        outcomes = list(map(lesson, [example for _, example, _ in drawn], prices))
         dropped = Counter(
             f"{source}: {outcome}"
             for (source, _, first), outcome in zip(drawn, outcomes, strict=True)

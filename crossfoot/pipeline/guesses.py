@@ -1,0 +1,164 @@
+"""From a question to ranked guesses: retrieve, generate, execute, and pool those that agree."""
+
+import math
+import re
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+from crossfoot.document.evidence import Evidence
+from crossfoot.document.model import Cell, Document
+from crossfoot.executor.interpreter import run
+from crossfoot.executor.scales import align_scales
+from crossfoot.executor.trace import Trace
+from crossfoot.generator.selection import select
+from crossfoot.grammar.errors import ProgramError
+from crossfoot.grammar.syntax import CellRef, Program, Reference, TextRef
+from crossfoot.pipeline.checks import Review, review
+from crossfoot.pipeline.confidence import logit
+from crossfoot.pipeline.formulas import by_formula
+from crossfoot.pipeline.model import Model
+from crossfoot.question.analysis import Question, analyse
+
+MOST_GUESSES = 5
+WRONG_PERIOD = 0.05
+"""What is left of a reading's probability when its periods contradict the question."""
+
+_ASKS_WHEN = re.compile(r"\b(?:(?:which|what)(?: \w+)? (?:year|quarter|period)s?|^when)\b", re.I)
+_ASKS_RATIO = re.compile(r"\b(?:ratio|times|multiple|turnover|coverage|per(?! ?cent))\b", re.I)
+_ASKS_PERCENT = re.compile(r"%|\b(?:per ?cent\w*|pct|margin|growth)\b", re.I)
+
+
+@dataclass(frozen=True)
+class Guess:
+    trace: Trace
+    review: Review
+    signals: Mapping[str, float]
+    """What the confidence is computed from."""
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Guesses:
+    ranked: Sequence[Guess]
+    declining: float
+    """The generator's probability that the evidence holds no answer."""
+    evidence: Sequence[tuple[Reference, float]]
+
+
+@dataclass
+class _Pool:
+    """The programs that give one result, led by the likeliest."""
+
+    trace: Trace
+    review: Review
+    probability: float = 0.0
+    note: str | None = None
+    """Of the formula that it came from, if any."""
+
+
+def guess(model: Model, document: Document, question: Question) -> Guesses:
+    evidence = select(model.retriever.rank(document, question))
+    places = _places(evidence)
+    readings = model.generator.write(document, question, evidence) if evidence else []
+    programs: list[tuple[Program | None, float, str | None]] = [
+        (reading.program, reading.probability, None) for reading in readings
+    ]
+    if worked := by_formula(question, document, partial(_look_up, model, document, question)):
+        rest = [(program, share * (1 - worked.confidence), None) for program, share, _ in programs]
+        programs = [(worked.program, worked.confidence, worked.note), *rest]
+    declining = sum(share for program, share, _ in programs if program is None)
+
+    pools: dict[Hashable, _Pool] = {}
+    for program, probability, note in programs:
+        if program and (trace := _executed(program, document, question)):
+            if (key := _result(trace)) not in pools:
+                pools[key] = _Pool(trace, review(question, document, trace), note=note)
+            pools[key].probability += probability
+    ranked = sorted(pools.values(), key=_weight, reverse=True)[:MOST_GUESSES]
+    guesses = [
+        Guess(
+            pool.trace,
+            pool.review,
+            _signals(pool, ranked, declining, dict(places)),
+            tuple(note for note in (pool.note, pool.review.note) if note),
+        )
+        for pool in ranked
+    ]
+    return Guesses(guesses, declining, places)
+
+
+def _weight(pool: _Pool) -> float:
+    return pool.probability * (WRONG_PERIOD if pool.review.conflict else 1)
+
+
+def _executed(program: Program, document: Document, question: Question) -> Trace | None:
+    """None for a reading that has no value, such as a division by zero."""
+    aligned = align_scales(program, document, given=question.figures)
+    by_period = bool(_ASKS_WHEN.search(question.text))
+    try:
+        trace = run(aligned, document, given=question.figures, by_period=by_period)
+    except ProgramError:
+        return None
+    is_ratio = _ASKS_RATIO.search(question.text) and not _ASKS_PERCENT.search(question.text)
+    if is_ratio and trace.unit == "percent" and trace.steps[-1].operation == "divide":
+        return trace.with_unit(None)
+    return trace
+
+
+def _result(trace: Trace) -> Hashable:
+    """Equal for the same amount, in whatever scale it is printed."""
+    if isinstance(trace.value, Fraction):
+        return "amount", trace.value * (trace.scale or 1)
+    return trace.value
+
+
+def _signals(
+    pool: _Pool, pools: Sequence[_Pool], declining: float, retrieval: Mapping[Reference, float]
+) -> dict[str, float]:
+    trace = pool.trace
+    rival = max((_weight(other) for other in pools if other is not pool), default=0.0)
+    least_likely = min((retrieval.get(s.reference, 0.0) for s in trace.sources), default=0.0)
+    return {
+        "bias": 1.0,
+        "probability": logit(pool.probability),
+        "rival": math.sqrt(rival),
+        "declining": math.sqrt(declining),
+        "retrieval": logit(pool.probability if pool.note else least_likely),
+        "steps": 0.0 if pool.note else math.log(len(trace.steps)),
+        "operands": 0.0 if pool.note else math.log(max(len(trace.sources), 1)),
+        "in_prose": float(any(isinstance(s.reference, TextRef) for s in trace.sources)),
+        "is_number": float(isinstance(trace.value, Fraction)),
+        "warned": float(bool(trace.notes)),
+        **pool.review.signals._asdict(),
+    }
+
+
+def _places(evidence: Evidence) -> list[tuple[Reference, float]]:
+    def each() -> Iterator[tuple[Reference, float]]:
+        for ranked in evidence:
+            item = ranked.item
+            if isinstance(item, Cell):
+                yield CellRef(item.table, item.row, item.column), ranked.probability
+            else:
+                for number in range(1, len(item.figures) + 1):
+                    yield TextRef(item.number, number), ranked.probability
+
+    return list(each())
+
+
+def _look_up(
+    model: Model, document: Document, asked: Question, text: str
+) -> list[tuple[Reference, float]]:
+    """The places that may hold one term of a formula."""
+    question = analyse(text, asked.glossary)
+    evidence = select(model.retriever.rank(document, question))
+    found: dict[Reference, float] = {}
+    for reading in model.generator.write(document, question, evidence) if evidence else ():
+        steps = reading.program.steps if reading.program else ()
+        if len(steps) == 1 and steps[0].operation in ("lookup", "abs"):
+            (place,) = steps[0].operands
+            if isinstance(place, Reference):
+                found[place] = found.get(place, 0) + reading.probability
+    return sorted(found.items(), key=lambda pair: -pair[1])
