@@ -86,6 +86,9 @@ def _names(place: Source) -> list[Name]:
         columns = [("column", name) for name in sorted(item.column_path, key=len)]
         one_row = len(place.within.rows) == 1 < len(place.within.columns)
         names = [*(columns + rows if one_row else rows + columns), ("table", place.within.title)]
+        # A cell can be one of its own row's labels, and is no answer to "which one has it?".
+        own = item.raw.casefold()
+        names = [name for name in names if name[1].casefold() != own] or names
         names.sort(key=lambda name: bool(_SAYS_LITTLE.fullmatch(name[1])))
     if item.period:
         names.append(("period", str(item.period.fiscal_year or item.period.year)))

@@ -56,7 +56,7 @@ def measure(operation: str, operands: Sequence[Quantity], value: Fraction) -> Qu
             return Quantity(value, pure=base.pure, ratio=base.ratio or base.unit in PROPORTIONS)
         case "count":
             return Quantity(value, pure=True)
-        case "abs" | "lookup":
+        case "abs":
             return replace(operands[0], value=value)
     return _alike(operation, operands, value)
 
@@ -187,8 +187,8 @@ def _quotient(part: Quantity, base: Quantity, value: Fraction) -> Quantity:
         return _over_a_number(part, base.value, value)
     known = part.scale is not None and base.scale is not None
     scale = (part.scale or ONE) / (base.scale or ONE)
-    ratio = Quantity(value, None, scale if known else None, ratio=True)
-    ratio = replace(ratio, compared=(part.value, base.value))
+    compared = (part.value, base.value)
+    ratio = Quantity(value, None, scale if known else None, ratio=True, compared=compared)
     if base.unit in PROPORTIONS and part.unit not in PROPORTIONS and not change:
         return Quantity(value, part.unit, scale if part.scale or scale != 1 else None)
     if part.squared:

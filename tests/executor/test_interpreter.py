@@ -5,13 +5,14 @@ import sympy
 from hypothesis import given, settings
 
 from crossfoot.document.figures import find_figures
+from crossfoot.document.model import Document
 from crossfoot.executor import errors
 from crossfoot.executor.interpreter import run
 from crossfoot.grammar.errors import ProgramError, WrongKindError
 from crossfoot.grammar.syntax import StepRef
 from crossfoot.readers.assemble import assemble
 from crossfoot.readers.rows import grid_of_rows
-from tests.executor.report import REPORT, ran
+from tests.executor.report import REPORT, ran, table
 from tests.grammar.strategies import any_programs, numeric_programs
 
 IN_SYMPY = {
@@ -220,6 +221,12 @@ def test_labels(text, label):
 
 def test_a_label_can_be_asked_for_as_a_period():
     assert ran("labels(T2!B2)", by_period=True).value == ("2024",)
+
+
+def test_a_cell_is_not_its_own_label():
+    rows = [("Alder > 2018", None, None, "2018"), ("Birch > 2019", None, None, "2019")]
+    clubs = Document((table(1, "", ["Season"], rows),))
+    assert ran("labels(T1!B2)", clubs).value == ("Alder",)
 
 
 def test_a_tie_names_every_winner():
