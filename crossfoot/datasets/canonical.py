@@ -80,6 +80,8 @@ def _addends(term: Term) -> tuple[Term, ...]:
 
 def _average(term: Term) -> Term:
     match term:
+        case Node("divide", (Node("multiply", (total, sign)), divisor)) if equals(sign, -1):
+            return node("multiply", _average(node("divide", total, divisor)), sign)
         case Node("divide", (Node("add" | "sum", parts), divisor)):
             *figures, last = parts
             # FinQA's tool recorded some averages of n figures as (a + b + ... + n) / 2.

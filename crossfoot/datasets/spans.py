@@ -14,6 +14,7 @@ from crossfoot.document.figures import find_figures, parse_figure
 from crossfoot.document.model import Cell, Document, Figure
 from crossfoot.errors import CrossfootError
 from crossfoot.executor.interpreter import run
+from crossfoot.executor.trace import Source
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _COUNTS_OR_DERIVES = re.compile(
@@ -116,11 +117,23 @@ def _readings(
 def _gives(term: Node, document: Document, answers: Sequence[str]) -> bool:
     try:
         by_period = all(map(_YEAR.search, answers))
-        value = run(program_of(term), document, by_period=by_period).value
+        (step,) = run(program_of(term), document, by_period=by_period).steps
     except CrossfootError:
         return False
-    labels = [value] if isinstance(value, str) else value if isinstance(value, tuple) else ()
-    plain = [f" {headers.plain_name(label)} " for label in labels]
+    labels = step.value if isinstance(step.value, tuple) else (str(step.value),)
+    if step.operation == "lookup":
+        return headers.names(labels[0], answers[0])
+    cells = [step.operands[position].source for position in step.picked]
     return len(labels) == len(answers) and all(
-        any(f" {headers.plain_name(answer)} " in label for label in plain) for answer in answers
+        any(_is_named(label, cell, answer) for label, cell in zip(labels, cells, strict=True))
+        for answer in answers
     )
+
+
+def _is_named(label: str, source: Source | None, answer: str) -> bool:
+    """A label may join several headers, but "non-immigrants" does not hold "immigrants"."""
+    if source is None or not isinstance(source.item, Cell):
+        return False
+    path = (*source.item.row_path, *source.item.column_path)
+    in_label = f" {headers.plain_name(answer)} " in f" {headers.plain_name(label)} "
+    return in_label and any(headers.names(header, answer) for header in path)
