@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from crossfoot.document.model import Document
-from crossfoot.pipeline.contents import Contents, contents
+from crossfoot.pipeline.contents import LEGAL_FORM, Contents, contents
 from crossfoot.question.analysis import Question
 from crossfoot.question.intent import ASKING
 from crossfoot.question.words import Word, stems
@@ -12,9 +12,7 @@ from crossfoot.question.words import Word, stems
 WHOLE_REPORT = 15
 """A document with this many tables is no excerpt, and would name whatever it is about."""
 
-_LEGAL_FORM = r"(?:Inc|Corp|Corporation|Ltd|LLC|plc|PLC|AG|GmbH)\b"
-_NAMED_COMPANY = re.compile(rf"[A-Za-z],? {_LEGAL_FORM}")
-_AFTER_NAME = re.compile(rf"\s?['’]s\b|(?<=s)['’](?!\w)|,? {_LEGAL_FORM}")
+_AFTER_NAME = re.compile(rf"\s?['’]s\b|(?<=s)['’](?!\w)|,? {LEGAL_FORM}")
 _BEFORE_NAME = re.compile(r"\b(?:did|does|has|at|for)\s+$", re.IGNORECASE)
 _FINANCIAL = stems("revenue sales income earnings assets liabilities expenses dividends")
 _OWNERS = stems(
@@ -47,25 +45,36 @@ def other_company(question: Question, document: Document) -> str | None:
         and not _abbreviates(question.said(word), held.name)
         and not _ends_a_known_name(question, word, held)
     ]
-    if names and held.stems & _FINANCIAL and (whole or _says_whose(document, held)):
+    if names and held.stems & _FINANCIAL and (whole or _says_whose(held)):
         return question.said(names[0])
     return None
 
 
 def company_stems(question: Question, document: Document) -> frozenset[str]:
     """The question's words for whose report it is, which goes without saying in a table."""
-    held, found = contents(document), set()
-    own = stems(held.name) | held.heading
+    held, found = contents(document), set(_OWNERS)
     for before, word in pairwise((None, *question.subject)):
-        said = question.said(word)
-        if word.stem in _OWNERS or _AFTER_NAME.match(question.text, word.end):
-            joined = before and before.end == word.start - 1 and question.said(before).istitle()
-            names = {word.stem, before.stem} if before and joined else {word.stem}
-            # "Europe's" names a segment where a row or a column does.
-            found |= names - (held.labels - own)
-        elif word.stem in own - _FILE_WORDS or (said.isupper() and _abbreviates(said, held.name)):
-            found |= {word.stem} - (held.labels - stems(held.name))
+        if _is_own(question, word, held):
+            found.add(word.stem)
+        elif _AFTER_NAME.match(question.text, word.end) and not _is_another(word, held):
+            found.add(word.stem)
+            if before and before.end == word.start - 1 and question.said(before).istitle():
+                found.add(before.stem)
     return frozenset(found)
+
+
+def _is_own(question: Question, word: Word, held: Contents) -> bool:
+    said = question.said(word)
+    if word.stem in held.owner:
+        # "Pacific" alone may be a region, but not in "Union Pacific".
+        return word.stem not in held.labels or held.owner <= question.stems
+    is_ticker = said.isupper() and _abbreviates(said, held.name)
+    return is_ticker or word.stem in stems(held.name) - _FILE_WORDS
+
+
+def _is_another(word: Word, held: Contents) -> bool:
+    """Whether "Europe's" is a segment's, or "Microsoft's" a customer's that the report mentions."""
+    return word.stem in held.labels or (word.stem in held.stems and bool(held.owner))
 
 
 def _is_name(question: Question, word: Word, whole: bool) -> bool:
@@ -92,10 +101,6 @@ def _abbreviates(name: str, file_name: str) -> bool:
     return len(name) <= 5 and bool(re.search(rf"(?<![a-z]){letters}", file_name[:60].lower()))
 
 
-def _says_whose(document: Document, held: Contents) -> bool:
+def _says_whose(held: Contents) -> bool:
     first = re.match(r"[A-Za-z]{4,}(?![A-Za-z\d])", held.name)
-    if first and not stems(first[0]) <= _FILE_WORDS | ASKING:
-        return True
-    titles = [name for table in document.tables[:1] for name in (table.title, *table.headings)]
-    titles += [name for sentence in document.sentences[:1] for name in sentence.headings]
-    return any(map(_NAMED_COMPANY.search, titles))
+    return bool(held.owner or (first and not stems(first[0]) <= _FILE_WORDS | ASKING))

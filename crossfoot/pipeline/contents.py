@@ -8,9 +8,15 @@ from threading import Lock
 from weakref import WeakKeyDictionary
 
 from crossfoot.document.model import Document, Period, Table
-from crossfoot.question.fiscal import end_point, fiscal_calendar
+from crossfoot.document.survey import survey
+from crossfoot.question.calendars import calendar_of
+from crossfoot.question.fiscal import end_point
 from crossfoot.question.words import stems
 
+LEGAL_FORM = r"(?i:inc|corp|corporation|ltd|limited|llc|plc|gmbh)\b"
+_COMPANY = re.compile(rf"((?:[A-Z][\w&.-]*,? ){{1,5}}){LEGAL_FORM}")
+_COVER = 40
+"""How many sentences a cover page may have."""
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _YEARS = re.compile(r"\b((?:19|20)\d\d) ?(?:[-–—/]|to|through) ?((?:19|20)?\d\d)\b")
 OPENING = re.compile(r"\b(?:beginning|start|opening|jan(?:uary|\.)? 1)\b", re.IGNORECASE)
@@ -31,12 +37,13 @@ class Contents:
         labels = map(stems, {name for path in paths for name in path})
         self.labels = frozenset().union(*(label for label in labels if len(label) <= 3))
         """The stems of the short row and column labels, among which are the segments' names."""
-        first = [*document.sentences[:1], *document.tables[:1]]
-        self.heading = stems(first[0].headings[0] if first and first[0].headings else "")
-        """The stems of the first heading."""
-        periods = [cell.period for table in document.tables for cell in table.cells if cell.period]
-        self.calendar = fiscal_calendar(periods)
-        self.periods = frozenset(periods)
+        cover = [sentence.text for sentence in document.sentences[:_COVER]]
+        cover += [name for table in document.tables[:1] for name in (table.title, *table.headings)]
+        owner = next(filter(None, map(_COMPANY.match, cover)), None)
+        self.owner = stems(owner[1] if owner else "")
+        """The stems of the company's name, where a line near the top starts with one."""
+        self.calendar = calendar_of(document)
+        self.periods = frozenset().union(*(survey(table).periods for table in document.tables))
         """Of the tables."""
         self.years = frozenset(self._years(headers))
         self.rolls_forward = any(map(OPENING.search, headers))
@@ -66,6 +73,8 @@ class Contents:
     def _interim(self) -> Period | None:
         ended = [period for period in self.periods if period.end and period.months in (3, 6, 9, 12)]
         last = max(ended, key=lambda period: (period.end, period.months), default=None)
+        if last and self.calendar:
+            return last if ((end_point(last) or 0) - self.calendar.last_month) % 12 else None
         return last if last and last.months != 12 else None
 
 

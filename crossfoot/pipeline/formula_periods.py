@@ -1,6 +1,6 @@
 """The periods for which a formula is to be worked out."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from crossfoot.document.model import Period
 from crossfoot.question.analysis import Question
@@ -20,6 +20,19 @@ def same_period(one: Period, other: Period) -> bool:
     if one.quarter != other.quarter or (one.months or other.months or 12) != 12:
         return (one.year, one.quarter, one.months) == (other.year, other.quarter, other.months)
     return (one.fiscal_year or one.year) == (other.fiscal_year or other.year)
+
+
+def shared_periods(terms: Sequence[Collection[Period]]) -> list[Period]:
+    """The periods for which every term has a figure."""
+    shared = [
+        period
+        for period in set().union(*terms)
+        if all(any(same_period(period, other) for other in term) for term in terms)
+    ]
+    # A ratio of balances is at a date, even if a statement of flows repeats one of them.
+    balances = [each for each in shared if each.end and each.months is None]
+    only_balances = any(all(each in term for term in terms) for each in balances)
+    return balances if only_balances else shared
 
 
 def asked_of(
@@ -83,6 +96,8 @@ def _is_asked(timing: Timing, period: Period, with_range: bool) -> bool:
         with_range and len(timing.years) == 2 and min(timing.years) < year < max(timing.years)
     )
     if timing.years and year not in timing.years and not in_range:
+        return False
+    if min(timing.durations, default=12) < 12 and not (period.end or period.months):
         return False
     return relation.date not in (Date.DIFFERS, Date.YEAR_EARLIER)
 

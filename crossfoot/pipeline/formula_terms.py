@@ -4,15 +4,16 @@ A label proves that a line is the term; the models' look-up says which of severa
 consolidated statement's or a segment's, is meant.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from crossfoot.document.model import Document, Period
+from crossfoot.document.model import Document, Period, Table
 from crossfoot.grammar.syntax import CellRef, Reference, TextRef
 from crossfoot.pipeline.lines import Line, lines
 from crossfoot.question.analysis import Question
-from crossfoot.question.glossary import phrase_key
+from crossfoot.question.glossary import label_keys, phrase_key
 from crossfoot.question.words import stems, words
 
 LookUp = Callable[[str], Sequence[tuple[Reference, float]]]
@@ -23,6 +24,10 @@ EXACT, IN_PROSE, LOOSE = 0.98, 0.85, 0.6
 _LIKELY = 0.3
 """Without an exact label, a figure needs this probability from the look-up."""
 _UNRANKED = 0.002
+_SEGMENT = 0.01
+"""The odds on a label that its table repeats, section by section."""
+_OWN_NAME = 8
+"""The odds on "Operating income" where its near synonym "EBIT" is printed too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +35,14 @@ class Candidate:
     reference: Reference
     period: Period
     value: Fraction
+    scale: Fraction | None
     weight: float
     trust: float
     line: Line | None = None
+
+    @property
+    def size(self) -> Fraction:
+        return abs(self.value) * (self.scale or 1)
 
 
 class TermFinder:
@@ -57,11 +67,14 @@ class TermFinder:
         # Lines that agree wherever they overlap leave the look-up nothing to decide.
         ranked = {} if exact and _agree(exact, qualifiers) else dict(self._ranked(term))
         if exact:
-            return [each for line in exact for each in self._of_line(line, ranked, EXACT)]
+            odds = _odds(term, exact, qualifiers)
+            return [
+                each for line in exact for each in self._of_line(line, ranked, odds[line], EXACT)
+            ]
         likely = [place for place, probability in ranked.items() if probability >= _LIKELY]
         rows = [index.row_of(at.table, at.row) for at in likely if isinstance(at, CellRef)]
         loose = [row for row in dict.fromkeys(rows) if row and self._nearly_names(row, phrases)]
-        found = [each for line in loose for each in self._of_line(line, ranked, LOOSE)]
+        found = [each for line in loose for each in self._of_line(line, ranked, 1, LOOSE)]
         sentences = {at.sentence for at in likely if isinstance(at, TextRef)}
         return found + [each for n in sorted(sentences) for each in self._in_prose(n, phrases)]
 
@@ -71,20 +84,22 @@ class TermFinder:
         return self._look_up(f"{self._qualifiers} {term}{period}".strip())
 
     def _of_line(
-        self, line: Line, ranked: dict[Reference, float], trust: float
+        self, line: Line, ranked: dict[Reference, float], odds: float, trust: float
     ) -> Iterator[Candidate]:
         places = (CellRef(cell.table, cell.row, cell.column) for cell in line.cells)
-        weight = _UNRANKED + sum(ranked.get(place, 0) for place in places)
+        weight = odds * (_UNRANKED + sum(ranked.get(place, 0) for place in places))
         for cell in line.figures(stems(self._qualifiers)):
             if cell.period and cell.value is not None and cell.unit != "percent":
                 place = CellRef(cell.table, cell.row, cell.column)
-                yield Candidate(place, cell.period, cell.value, weight, trust, line)
+                yield Candidate(place, cell.period, cell.value, cell.scale, weight, trust, line)
 
     def _nearly_names(self, line: Line, phrases: Sequence[str]) -> bool:
         """As "Net income attributable to Acme" does, but not "Deferred revenue" or "Other debt"."""
         label = phrase_key(line.path[-1]) if line.path else ()
         label = label[1:] if label[:1] == ("total",) else label
-        starts = any(label[: len(key)] == key for key in map(phrase_key, phrases))
+        starts = any(
+            key[:1] == label[:1] and set(key) <= set(label) for key in map(phrase_key, phrases)
+        )
         return starts and not self._question.glossary.synonyms(line.path[-1])
 
     def _in_prose(self, number: int, phrases: Sequence[str]) -> Iterator[Candidate]:
@@ -101,8 +116,26 @@ class TermFinder:
                 if figure.period:
                     trust = IN_PROSE if named <= keys else LOOSE
                     yield Candidate(
-                        TextRef(number, position), figure.period, figure.value, 1, trust
+                        TextRef(number, position),
+                        figure.period,
+                        figure.value,
+                        figure.scale,
+                        1,
+                        trust,
                     )
+
+
+def _odds(term: str, found: Sequence[Line], qualifiers: frozenset[str]) -> dict[Line, float]:
+    """What the labels alone say for each of the lines that print a term."""
+    sections: dict[tuple[Table, str], list[frozenset[str]]] = defaultdict(list)
+    for line in found:
+        sections[line.table, line.path[-1]].append(line.sections)
+    shared = {key: frozenset.intersection(*each) for key, each in sections.items()}
+    return {
+        line: (_OWN_NAME if phrase_key(term) in label_keys(line.path[-1]) else 1)
+        * (_SEGMENT if line.sections - shared[line.table, line.path[-1]] - qualifiers else 1)
+        for line in found
+    }
 
 
 def _agree(found: Sequence[Line], qualifiers: frozenset[str]) -> bool:

@@ -3,26 +3,31 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import compress, product
 
 from crossfoot.document.model import Document, Period
+from crossfoot.executor.interpreter import run
+from crossfoot.executor.scales import align_scales
+from crossfoot.executor.trace import Trace
 from crossfoot.grammar.syntax import Constant, Operand, Program, Step, StepRef
 from crossfoot.pipeline.company import company_stems
 from crossfoot.pipeline.contents import contents
-from crossfoot.pipeline.formula_periods import asked_of, same_period
+from crossfoot.pipeline.formula_periods import asked_of, same_period, shared_periods
 from crossfoot.pipeline.formula_terms import Candidate, LookUp, TermFinder
-from crossfoot.pipeline.lines import lines
+from crossfoot.pipeline.formula_printed import is_printed
 from crossfoot.question.analysis import Question
-from crossfoot.question.fiscal import in_words
-from crossfoot.question.glossary import Recipe, phrase_key
+from crossfoot.question.fiscal import listed
+from crossfoot.question.glossary import Recipe
 from crossfoot.question.request import Request, Want, formula_request
-from crossfoot.question.words import stems, words
 
 _RIVALS = 3
 """How many figures are tried for each term."""
 _OTHER_TABLE = 0.1
 """The weight of a reading for each further table that it draws on."""
 _DOUBTFUL_SIGN = 0.6
+_PERHAPS_A_PART = 0.5
+_PART = 4
+"""A figure so many times smaller than another of the same name may be a subsidiary's."""
 
 _Reading = Mapping[str, Candidate]
 
@@ -30,11 +35,19 @@ _Reading = Mapping[str, Candidate]
 @dataclass(frozen=True, slots=True)
 class Worked:
     program: Program
-    """On the printed figures: `align_scales` adds any conversion."""
+    """On the printed figures. `run` adds any conversion of scale."""
     confidence: float
     note: str
     name: str
     """The formula's."""
+    unit: str | None = None
+    """"times" or "days", where the result is no percentage though it divides like by like."""
+
+    def run(self, document: Document) -> Trace:
+        trace = run(align_scales(self.program, document), document)
+        if self.unit is None:
+            return trace
+        return trace.with_unit(None if self.unit == "times" else self.unit)
 
 
 def by_formula(question: Question, document: Document, look_up: LookUp) -> Worked | None:
@@ -42,7 +55,7 @@ def by_formula(question: Question, document: Document, look_up: LookUp) -> Worke
     if not any(term.formula for term in question.terms):
         return None
     request = formula_request(question, company_stems(question, document))
-    if request is None or _is_printed(request, question, document):
+    if request is None or is_printed(request, question, document):
         return None
     finder = TermFinder(question, document, request.qualifiers, look_up)
     best = None
@@ -61,13 +74,9 @@ def _worked(
     if not all(map(finder.candidates, recipe.terms)):
         return None
     found = {term: finder.candidates(term) for term in recipe.terms}
-    dated = [{each.period for each in candidates} for candidates in found.values()]
-    shared = [
-        period
-        for period in set().union(*dated)
-        if all(any(same_period(period, other) for other in periods) for periods in dated)
-    ]
-    if request.formula.yearly:
+    shared = shared_periods([{each.period for each in term} for term in found.values()])
+    if request.formula.unit == "days":
+        # Days out of 365 are right only for a full year's flows.
         part_years = {period.end for period in shared if period.months not in (None, 12)}
         shared = [each for each in shared if each.months == 12 or each.end not in part_years]
     periods = asked_of(request.want, question, shared, contents(document).calendar)
@@ -82,33 +91,8 @@ def _worked(
         for reading, period in zip(readings, periods, strict=True)
     )
     note = _note(request, recipe, periods, readings[0])
-    return Worked(Program(tuple(steps)), confidence, note, request.formula.name)
-
-
-def _is_printed(request: Request, question: Question, document: Document) -> bool:
-    """Whether the document gives the figure, by its own definition, for the periods asked."""
-    formula, qualifiers = request.formula, stems(" ".join(request.qualifiers))
-    said = question.said(request.term)
-    is_ratio = "divide" in formula.recipes[0].text
-    names = (formula.name, *formula.also) if is_ratio else (said, *request.term.synonyms)
-    periods = []
-    for line in lines(document).named(names, qualifiers):
-        # Some statements call gross profit "gross margin": an amount, where a percentage is asked.
-        any_unit = not is_ratio or (
-            stems(said) == stems(line.path[-1]) - {"total"} and not request.as_percent
-        )
-        for cell in line.figures(qualifiers):
-            is_amount = cell.unit not in (None, "percent") or abs(cell.value or 0) > 1000
-            periods += [cell.period] if any_unit or not is_amount else []
-    keys, wanted = set(map(phrase_key, names)), [stems(name) | qualifiers for name in names]
-    for sentence in document.sentences:
-        if sentence.figures and any(name <= stems(sentence.text) for name in wanted):
-            terms = question.glossary.find(words(sentence.text))
-            if keys & {phrase_key(sentence.text[term.start : term.end]) for term in terms}:
-                amounts = (f for f in sentence.figures if is_ratio == (f.scale in (None, 1)))
-                periods += [figure.period for figure in amounts]
-    dated = [period for period in periods if period]
-    return bool(asked_of(request.want, question, dated, contents(document).calendar))
+    unit = None if request.want is Want.GROWTH or request.as_percent else request.formula.unit
+    return Worked(Program(tuple(steps)), confidence, note, request.formula.name, unit)
 
 
 def _rivals(candidates: Iterable[Candidate], period: Period) -> list[Candidate]:
@@ -139,12 +123,15 @@ def _confidence(
     confidence = 1.0
     for term, chosen in reading.items():
         tables = {each.line.table for other, each in reading.items() if each.line and other != term}
-        weights = [
-            (each, each.weight * (1 if each.line and each.line.table in tables else _OTHER_TABLE))
-            for each in _rivals(found[term], period)
-        ]
-        agreeing = sum(weight for each, weight in weights if abs(each.value) == abs(chosen.value))
-        confidence *= chosen.trust * agreeing / sum(weight for _, weight in weights)
+        rivals = _rivals(found[term], period)
+        beside = [each for each in rivals if each.line and each.line.table in tables]
+        weights = [each.weight * (1 if each in beside else _OTHER_TABLE) for each in rivals]
+        agree = [abs(each.value) == abs(chosen.value) for each in rivals]
+        confidence *= chosen.trust * sum(compress(weights, agree)) / sum(weights)
+        # A part's figure is smaller than the whole's, and stands beside that part's other terms.
+        is_apart = beside and all(abs(each.value) != abs(chosen.value) for each in beside)
+        if is_apart or any(each.size > _PART * chosen.size for each in rivals):
+            confidence *= _PERHAPS_A_PART
     steps = recipe.program({term: each.reference for term, each in reading.items()}).steps
     by_place: dict[Operand, Candidate] = {each.reference: each for each in reading.values()}
     for step in steps:
@@ -157,9 +144,7 @@ def _confidence(
 
 def _usual_sign(cost: Candidate) -> int:
     """The sign with which a line prints a cost; 0 where it has as many of each."""
-    values = [cell.value for cell in cost.line.cells if cell.value] if cost.line else []
-    balance = sum(1 if value > 0 else -1 for value in values or [cost.value])
-    return (balance > 0) - (balance < 0)
+    return cost.line.cost_sign() if cost.line else 1 if cost.value >= 0 else -1
 
 
 def _append(steps: list[Step], recipe: Recipe, reading: _Reading) -> Operand:
@@ -208,9 +193,9 @@ def _last_steps(want: Want, values: Sequence[Operand], count: int) -> list[Step]
 def _note(request: Request, recipe: Recipe, periods: Sequence[Period], reading: _Reading) -> str:
     name = request.formula.name
     lengths = {each.period.months for each in reading.values()}
-    part_year = None in lengths and bool(lengths - {None, 12}) and "divide" in recipe.text
+    part_year = None in lengths and bool(lengths - {None, 12}) and recipe.divides
     return (
         f"{name[0].upper()}{name[1:]} is not printed, so it was computed as "
         f"{recipe.text.replace('{', '').replace('}', '')}, "
-        f"for {' and '.join(map(in_words, periods))}{', not annualised' if part_year else ''}."
+        f"for {listed(periods)}{', not annualised' if part_year else ''}."
     )

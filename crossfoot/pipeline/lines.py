@@ -13,7 +13,8 @@ from crossfoot.document.survey import survey
 from crossfoot.question.glossary import Key, label_keys, phrase_key
 from crossfoot.question.words import stems
 
-_WHOLE = stems("total consolidated company amount value usd thousands millions billions unaudited")
+_TOTAL = stems("total consolidated")
+_WHOLE = _TOTAL | stems("company amount value usd thousands millions billions unaudited")
 _WHOLE |= stems("actual fiscal year quarter period ended balance restated adjusted dollars")
 _TAIL = re.compile(r",? (?:net of|less)\b.*|,? net$|[-–—,]? notes? \d.*", re.IGNORECASE)
 
@@ -27,23 +28,44 @@ class Line:
     cells: Sequence[Cell]
     is_row: bool
 
+    @property
+    def sections(self) -> frozenset[str]:
+        """The words of the headers above its own."""
+        return frozenset().union(*map(_part, self.path[:-1]))
+
     def figures(self, qualifiers: frozenset[str]) -> list[Cell]:
         """Its dated figures for the segment that `qualifiers` names, or else for the whole."""
         own = frozenset().union(*map(stems, self.path))
+        across = [cell.column_path if self.is_row else cell.row_path for cell in self.cells]
+        # A header over the whole line tells none of its cells from another.
+        over_all = set(across[0][:-1]).intersection(*across)
         found = []
-        for cell in self.cells:
-            across = cell.column_path if self.is_row else cell.row_path
-            names = frozenset().union(*(stems(without_periods(name)) for name in across))
-            leaf = stems(without_periods(across[-1])) if across else frozenset()
-            other_part = any(stem.isalpha() for stem in leaf - _WHOLE - qualifiers)
-            if (
-                cell.period
-                and cell.value is not None
-                and not other_part
-                and qualifiers <= own | names
-            ):
+        for cell, path in zip(self.cells, across, strict=True):
+            parts = [_part(name) - qualifiers for name in path if name not in over_all]
+            is_total = path and stems(path[-1]) & _TOTAL and self.is_row
+            named = qualifiers <= own.union(*map(stems, path))
+            if cell.period and cell.value is not None and named and (is_total or not any(parts)):
                 found.append(cell)
         return found
+
+    def cost_sign(self) -> int:
+        """The sign with which it prints a cost, as opposed to a credit; 0 if nothing shows."""
+        balance = sum(1 if cell.value > 0 else -1 for cell in self.cells if cell.value)
+        if balance:
+            return 1 if balance > 0 else -1
+        # As many of each: see whether the line is added to the one above it, or taken from it.
+        for cell in self.cells:
+            column = survey(self.table).columns[cell.column]
+            at = column.index(cell)
+            above, below = column[at - 1].value, column[(at + 1) % len(column)].value
+            if cell.value and above and below and abs(above - below) == abs(cell.value):
+                return 1 if above - cell.value == below else -1
+        return 0
+
+
+def _part(name: str) -> frozenset[str]:
+    """The words by which a header names a part of the company."""
+    return frozenset(stem for stem in stems(without_periods(name)) - _WHOLE if stem.isalpha())
 
 
 class Lines:

@@ -1,7 +1,7 @@
 """Whether the figures that a program used are of the periods that the question asks about."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from crossfoot.document.model import Cell, Document, Period, Sentence, Table
@@ -11,13 +11,16 @@ from crossfoot.executor.trace import Source, Trace, TracedStep
 from crossfoot.grammar.syntax import StepRef
 from crossfoot.pipeline.contents import OPENING, contents, years_in
 from crossfoot.question.analysis import Question
-from crossfoot.question.fiscal import end_point, in_words, period_to
-from crossfoot.question.intent import AVERAGE, bounding_years, projects
+from crossfoot.question.fiscal import end_point, listed, period_to
+from crossfoot.question.intent import AVERAGE, CHANGE, GROWTH, bounding_years, projects
 from crossfoot.question.periods import Kind
 from crossfoot.question.timing import Date, Duration, Timing, Year
+from crossfoot.question.words import stems
 
 _STRAY_YEARS = (Year.BEFORE, Year.INSIDE, Year.AFTER, Year.OTHER)
 _AT_AN_END = re.compile(r"\b(?:end|ending|at|as of|close|balance)\b", re.IGNORECASE)
+_DURING = re.compile(r"\b(?:in|for|during)(?: the)?(?: year)? $", re.IGNORECASE)
+_ONWARDS = stems("next following after subsequent later")
 _COMPARING = re.compile(r"(?:\b(?:from|than|over|versus|since|to|with)(?: \w+){0,2} |\()$", re.I)
 
 
@@ -47,11 +50,11 @@ class PeriodCheck:
         """Why these figures cannot answer the question, if their periods show it."""
         if not self._periods:
             return None
-        wanted = self._wrong_year() or self._wrong_length() or self._wrong_date()
-        wanted = wanted or self._part_for_year() or self._year_for_part()
+        wanted = self._wrong_year() or self._wrong_base() or self._wrong_length()
+        wanted = wanted or self._wrong_date() or self._part_for_year() or self._year_for_part()
         if not wanted:
             return None
-        return f"No figure for {wanted} was found: the nearest is for {_listed(self._periods)}."
+        return f"No figure for {wanted} was found: the nearest is for {listed(self._periods)}."
 
     def note(self) -> str | None:
         """Which period was taken, where the question left a choice."""
@@ -59,10 +62,10 @@ class PeriodCheck:
             return None
         if not self._question.periods and self._left_out():
             latest = "" if self.skips_latest() else "the latest, "
-            return f"No period was given; used {latest}{_listed(self._periods)}."
+            return f"No period was given; used {latest}{listed(self._periods)}."
         lengths = {period.months for period in self._periods}
         if not self._timing.durations and self._held.interim and lengths <= {3, 6, 9}:
-            return f"No length of period was given; used {_listed(self._periods)}."
+            return f"No length of period was given; used {listed(self._periods)}."
         return None
 
     def skips_latest(self) -> bool:
@@ -118,6 +121,20 @@ class PeriodCheck:
                 return str(year)
         return None
 
+    def _wrong_base(self) -> str | None:
+        """Growth in a year, measured to the next one because the one before is not printed."""
+        question = self._question
+        named = [each for each in question.periods if each.when.year]
+        if len(named) != 1 or not _DURING.search(question.text[: named[0].start]):
+            return None
+        (year,) = question.years
+        changes = question.stems & (CHANGE | GROWTH) or year - 1 in self._timing.years
+        if not changes or question.stems & _ONWARDS or projects(question):
+            return None
+        used = {self._timing.year_of(period) for period in self._periods}
+        opens = any(OPENING.search(text) for each in self._sources for text in _own_texts(each))
+        return str(year - 1) if used == {year, year + 1} and not opens else None
+
     def _wrong_length(self) -> str | None:
         said = [each for each in self._question.periods if each.when.months or each.when.to_date]
         pairs = list(zip(self._periods, self._relations, strict=True))
@@ -157,7 +174,9 @@ class PeriodCheck:
         if len({self._timing.end_of(period) for period in self._periods}) > 2:
             return None
         year = max(self._question.years)
-        return f"the whole of {year}" if year < self._timing.year_of(interim) else None
+        # Bare "2025" in a report of that year may mean the year so far; "FY25" does not.
+        is_whole = self._timing.durations or year < self._timing.year_of(interim)
+        return f"the whole of {year}" if is_whole else None
 
     def _year_for_part(self) -> str | None:
         """A figure from a table of years, given for a quarter or a half."""
@@ -183,7 +202,9 @@ class PeriodCheck:
 
     def _asked_in_words(self) -> str:
         asked = self._question.periods
-        named = [each for each in asked if each.kind in (Kind.NAMED, Kind.YEAR_END)] or asked
+        named = [
+            each for each in asked if each.kind not in (Kind.LATEST, Kind.YEAR_BEFORE)
+        ] or asked
         return " and ".join(f'"{self._question.said(each)}"' for each in named)
 
     def _left_out(self) -> set[Period]:
@@ -197,11 +218,6 @@ class PeriodCheck:
                     line = layout.columns[cell.column]
                 periods |= {o.period for o in line if o.period and o.value is not None}
         return periods - {source.item.period for source in self._sources}
-
-
-def _listed(periods: Sequence[Period]) -> str:
-    names = list(dict.fromkeys(map(in_words, periods)))
-    return " and ".join(names) if len(names) <= 2 else f"{names[0]} to {names[-1]}"
 
 
 def _frame(table: Table) -> str:

@@ -12,7 +12,7 @@ from crossfoot.pipeline.contents import contents, resembles
 from crossfoot.question.analysis import Question
 from crossfoot.question.glossary import Term
 from crossfoot.question.intent import ASKING
-from crossfoot.question.words import Word, stems
+from crossfoot.question.words import Word, stems, words
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +99,7 @@ def _unasked(question: Question, trace: Trace) -> tuple[tuple[str, ...], float]:
         # The question cannot name the rivals from which it wants one picked.
         labels = [set.intersection(*labels)]
     own = {
-        label: [stem for stem in stems(label) if stem.isalpha()]
+        label: [w.stem for w in words(label) if w.content and w.stem.isalpha()]
         for each in labels
         for label in each
     }

@@ -46,6 +46,12 @@ def in_words(period: Period) -> str:
     return year if period.months in (None, 12) else f"{period.months} months of {year}"
 
 
+def listed(periods: Iterable[Period]) -> str:
+    """One or two periods in words, or the first and the last of more."""
+    names = list(dict.fromkeys(map(in_words, periods)))
+    return " and ".join(names) if len(names) <= 2 else f"{names[0]} to {names[-1]}"
+
+
 @dataclass(frozen=True, slots=True)
 class FiscalCalendar:
     last_month: int = 12

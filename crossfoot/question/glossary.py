@@ -21,14 +21,17 @@ from pathlib import Path
 from typing import Any
 
 from crossfoot.errors import CrossfootError
+from crossfoot.grammar.operations import OPERATIONS, Kind
 from crossfoot.grammar.syntax import CellRef, Operand, Program, Step
 from crossfoot.question.words import Word, words
 
 VERSION = 1
+UNITS = ("times", "days")
 MAX_BYTES = 1_000_000
 
 _BUILT_IN = Path(__file__).with_name("glossary.toml")
 _SLOT = re.compile(r"\{([^{}]+)\}")
+_PLACE = re.compile(r"!|\bS\d|table_", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)")
 _SILENT = frozenset({"a", "an", "and", "the", "its", "their", "our"})
 
@@ -48,6 +51,10 @@ class Recipe:
     @property
     def terms(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(_SLOT.findall(self.text)))
+
+    @property
+    def divides(self) -> bool:
+        return "divide" in _SLOT.sub("", self.text)
 
     def program(self, operands: Mapping[str, Operand]) -> Program:
         # Imported here, so that analysing a question does not load the parser.
@@ -73,8 +80,8 @@ class Formula:
     """Its other names."""
     recipes: tuple[Recipe, ...]
     """In order of preference: the first whose terms a document prints is used."""
-    yearly: bool = False
-    """Whether it is right only for a full year's flows, as a count of days out of 365 is."""
+    unit: str | None = None
+    """One of `UNITS`, for a quotient that is not shown as a percentage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -203,17 +210,17 @@ def _parsed(content: bytes) -> tuple[dict[str, tuple[str, ...]], list[Formula]]:
 
 
 def _formula(name: str, entry: object) -> Formula:
-    fields = _table(entry, f"the formula {name!r}", ("also", "programs", "yearly"))
+    fields = _table(entry, f"the formula {name!r}", ("also", "programs", "unit"))
     recipes = tuple(map(Recipe, _phrases(name, fields.get("programs", []))))
     if not recipes or not all(recipe.terms for recipe in recipes):
         raise GlossaryError(
             f"the formula {name!r} needs programs over terms. "
             'Write, for example, programs = ["divide({net income}, {revenue})"].'
         )
-    yearly = fields.get("yearly", False)
-    if not isinstance(yearly, bool):
-        raise GlossaryError(f"yearly is not a switch in {name!r}. Write true or false, unquoted.")
-    return Formula(name, _phrases(name, fields.get("also", [])), recipes, yearly)
+    unit = fields.get("unit")
+    if unit not in (None, *UNITS):
+        raise GlossaryError(f"{name!r} has an unknown unit. Use {' or '.join(UNITS)}, or none.")
+    return Formula(name, _phrases(name, fields.get("also", [])), recipes, unit)
 
 
 def _table(entry: object, what: str, keys: Sequence[str] = ()) -> dict[str, Any]:
@@ -239,7 +246,12 @@ def _check_programs(formula: Formula) -> None:
 
     for recipe in formula.recipes:
         try:
-            check(recipe.program(dict.fromkeys(recipe.terms, CellRef(1, 0, 0))))
+            program = recipe.program(dict.fromkeys(recipe.terms, CellRef(1, 0, 0)))
+            check(program)
         except CrossfootError as error:
             cause = str(error).splitlines()[0]
             raise GlossaryError(f"a program of {formula.name!r} is wrong. {cause}") from error
+        if _PLACE.search(_SLOT.sub("", recipe.text)):
+            raise GlossaryError(f"a program of {formula.name!r} names a place. Write a {{term}}.")
+        if OPERATIONS[program.steps[-1].operation].gives is not Kind.NUMBER:
+            raise GlossaryError(f"a program of {formula.name!r} gives no number. End it with one.")

@@ -105,6 +105,7 @@ _PHRASES: tuple[tuple[str, Callable[[str], _Meaning]], ...] = (
         _is(Kind.NAMED, _QUARTER),
     ),
     (r"(?:(?<=for the )|(?<=whole )|(?<=entire ))year", _is(Kind.NAMED, _YEAR)),
+    (r"so far(?: this (?:fiscal )?year)?", _is(Kind.NAMED, When(to_date=True))),
     (_MONTH, _as_in_a_report("{}")),
     (r"(?<= ['’])\d\d", _as_in_a_report("CY{}")),
 )  # fmt: skip

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from crossfoot.document.model import Period
 from crossfoot.question.analysis import Question
-from crossfoot.question.fiscal import FiscalCalendar, fiscal_calendar, point_of
+from crossfoot.question.fiscal import FiscalCalendar, end_point, fiscal_calendar, point_of
 from crossfoot.question.periods import AskedPeriod, Kind
 
 
@@ -96,7 +96,8 @@ class Timing:
         self._periods = [period for period in periods if period]
         known = calendar or fiscal_calendar(self._periods)
         self._calendar = self._named_as_asked(known or FiscalCalendar())
-        self._fiscal_years = known is not None and self._asks_fiscal_years()
+        self._has_calendar = known is not None
+        self._asks_fiscal_years = any(each.when.fiscal or _quarter(each) for each in self._asked)
         ends = sorted({self.order(period) for period in self._periods}, reverse=True)
         self._ranks = {end: rank for rank, end in enumerate(ends[:3], 1)}
         self._points = {point for period in self._periods if (point := self.end_of(period))}
@@ -131,10 +132,13 @@ class Timing:
         """The year of a period as the question counts years: fiscal or calendar."""
         if any(asked.when.year and asked.when.month for asked in self._asked):
             return period.year
-        if period.fiscal_year or not period.end:
+        point = end_point(period)
+        if point is None:
             return period.fiscal_year or period.year
-        point = point_of(period.end.year, period.end.month, period.end.day)
-        if self._fiscal_years:
+        ends_year = period.months == 12 or point % 12 == self._calendar.last_month % 12
+        if period.fiscal_year and (ends_year or self._asks_fiscal_years):
+            return period.fiscal_year
+        if self._asks_fiscal_years and self._has_calendar:
             return self._calendar.year_at(point)
         # The year that ended on January 2, 2016 is 2015; a balance at January 1 opens 2016.
         return (point - 1) // 12 if period.months else period.year
@@ -172,9 +176,6 @@ class Timing:
             return Date.MATCHES
         return Date.YEAR_EARLIER if {each + 12 for each in points} & self.ends else Date.DIFFERS
 
-    def _asks_fiscal_years(self) -> bool:
-        return any(asked.when.fiscal or _quarter(asked) for asked in self._asked)
-
     def _named_as_asked(self, calendar: FiscalCalendar) -> FiscalCalendar:
         """With a January year-end, "Q2 2024" falls in 2024, but "Q2 FY24" in 2023."""
         if calendar.named_by_start is not None or calendar.last_month > 2:
@@ -182,8 +183,9 @@ class Timing:
         return replace(calendar, named_by_start=not any(asked.when.fiscal for asked in self._asked))
 
     def end_of(self, period: Period) -> int | None:
+        """The month with which a period ends, as a point, if it says."""
         if period.end:
-            return point_of(period.end.year, period.end.month, period.end.day)
+            return end_point(period)
         if period.quarter:
             return self._calendar.end_of(period.fiscal_year or period.year, period.quarter)
         return None
