@@ -11,6 +11,7 @@ from crossfoot.datasets.synthetic import (
     conditions,
     formulas,
     over_time,
+    stated,
     unanswerable,
     wholes,
 )
@@ -25,7 +26,10 @@ Kind = Callable[[Asker], Draft]
 # The share of each kind that is aimed at, roughly in percent.
 _KINDS: dict[str, tuple[float, Kind]] = {
     "lookup": (17, over_time.lookup),
-    "prose lookup": (3.5, over_time.prose_lookup),
+    "prose lookup": (3, over_time.prose_lookup),
+    "deed in prose": (0.8, stated.deed),
+    "text lookup": (0.3, stated.text_lookup),
+    "year of quarters": (0.3, over_time.year_of_quarters),
     "spent": (2.5, over_time.spent),
     "change": (8, over_time.change),
     "growth": (10, over_time.growth),
@@ -111,7 +115,7 @@ def examples(
                     made[name] += 1
                     found.kept.append(_example(f"{seed}-{len(found.kept)}", name, draft, asker))
         usual = [line.head for line in page.lines if line.amount and synonyms(line.head)]
-        seen_labels.extend(rng.sample(usual, min(len(usual), 3)))
+        seen_labels.extend(rng.sample(usual, min(len(usual), 4)))
         seen_labels.extend(line.head for line in rng.sample(page.series, min(len(page.series), 1)))
     return found
 

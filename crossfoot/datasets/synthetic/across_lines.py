@@ -260,6 +260,7 @@ def _two_places(asker: Asker, first: Line) -> Draft:
     second = match(other)
     assert second
     require(fact.value > 0 and fact.value != second.value, "one figure twice")
+    require(fact.unit == second.unit, "mixed units")
     pairs = sorted(
         [(first, fact), (other, second)], key=lambda pair: -pair[1].value * (pair[1].scale or 1)
     )

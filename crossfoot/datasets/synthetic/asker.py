@@ -82,6 +82,10 @@ class Asker:
     def pair(self, line: Line) -> tuple[Fact, Fact]:
         """An older fact and a newer one."""
         facts, roll = self.run(line), self.rng.random()
+        lag = {"quarter": 4, "month": 12}.get(Clock.unit([f.period for f in facts if f.period]))
+        if lag and lag < len(facts) and self.rng.random() < 0.4:
+            new = self.rng.randrange(lag, len(facts))
+            return facts[new - lag], facts[new]
         if roll < 0.8:
             new = len(facts) - 1 if roll < 0.5 else self.rng.randrange(1, len(facts))
             return facts[new - 1], facts[new]
@@ -139,7 +143,8 @@ class Asker:
         """A qualifier that is not needed here, but that a person would add: "Europe sales"."""
         known = bool(synonyms(line.head)) and labels.measure(line.head)
         spare = list(line.qualifiers) or [topic(line.table) if line.table and not known else ""]
-        spare = [q for q in spare if not labels.filler(q) and not (known and labels.measure(q))]
+        implied = known or (line.outflow and synonyms(line.head))
+        spare = [q for q in spare if not labels.filler(q) and not (implied and labels.measure(q))]
         said = labels.key(line.head).union(*map(labels.key, needed))
         spare = [q for q in spare if q and labels.readable(q) and not labels.key(q) & said]
         chance = (
@@ -156,6 +161,8 @@ class Asker:
         if not others and roll < 0.55:
             others = labels.rewordings(line.head)
         name = self.rng.choice(others) if others else line.head
+        if line.percent and not labels.rate(name):
+            return line.head
         return name if self.page.only_fits(name, line, facts) else line.head
 
     def _joined(self, head: str, qualifiers: Sequence[str]) -> str:

@@ -18,6 +18,7 @@ from crossfoot.document.periods import UNSAID, find_periods
 
 _DIGITS = re.compile(r"\d[\d,]*(?:\.(\d+))?|\.(\d+)")
 _BALANCE = re.compile(r"assets|liabilities|payable|receivable|inventor|equity|debt|goodwill", re.I)
+_YEARLY = re.compile(r"(?:of|during|for) (?:the )?year|january|december|annual", re.IGNORECASE)
 _GROUPS = (
     ("U.S.", "Non-U.S."),
     ("U.S.", "Non-U.S."),
@@ -206,7 +207,7 @@ def quarterly(table: Table, quarter: Quarter, rng: Random) -> list[Table]:
     """The table as a 10-Q would print it, perhaps as twins that differ only in duration."""
     dated = dated_columns(table)
     years = sorted({each.period.year for each in dated}, reverse=True)[:2]
-    if not years:
+    if not years or any(_YEARLY.search(name) for row in table.rows for name in row.path):
         return []
     columns = [(years.index(e.period.year), e) for e in dated if e.period.year in years]
     calendar = Calendar(quarter.year_end)
@@ -238,7 +239,7 @@ def _balances(table: Table, period: Period) -> bool:
     if period.end or period.months:
         return not period.months
     named = sum(bool(_BALANCE.search(" ".join(row.path))) for row in table.rows)
-    return 2 * named > len(table.rows)
+    return 3 * named > len(table.rows)
 
 
 def _header(quarter: Quarter, years_back: int, months: int | None) -> HeaderPath:

@@ -40,9 +40,14 @@ def _round_between(low: Fraction, high: Fraction) -> Fraction:
     return bound
 
 
+def _with_sign(fact: Fact) -> bool:
+    """Whether it is printed "5%", and so has the value 0.05."""
+    return fact.unit == "percent" and fact.scale in (None, 1)
+
+
 def _written(asker: Asker, bound: Fraction, fact: Fact) -> str:
     """In the figure's own scale, so that the two compare as printed."""
-    if fact.unit == "percent" and fact.scale is None:
+    if _with_sign(fact):
         return number(bound, percent=True).text
     text = number(bound).text
     if bound.denominator == 1 and asker.rng.random() < 0.5:
@@ -71,7 +76,7 @@ def threshold(asker: Asker) -> Draft:
     fact = asker.fact(line)
     low, high = asker.rng.choice(((60, 100), (85, 100), (100, 115), (100, 160)))
     bound = _round_between(fact.value * low / 100, fact.value * high / 100)
-    literal = number(bound, percent=fact.unit == "percent" and fact.scale is None)
+    literal = number(bound, percent=_with_sign(fact))
     place = asker.use(line, fact.period)
     slots = {"x": asker.name(line, [fact]), "n": _written(asker, bound, fact)}
     slots |= asker.when(line, fact.period)

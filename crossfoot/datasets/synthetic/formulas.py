@@ -1,5 +1,6 @@
 """Questions that name a formula of the glossary: "operating margin", "free cash flow"."""
 
+import re
 from collections.abc import Mapping
 
 from crossfoot.datasets.synthetic.asker import Asker, Draft, figure, require
@@ -36,9 +37,10 @@ def _applicable(asker: Asker) -> tuple[str, Recipe, dict[str, Line]]:
         formula = formulas[name]
         printed = [line for each in (name, *formula.also) for line in asker.page.called(each)]
         said = asker.rng.choice((name, name, name, *formula.also))
-        if formula.yearly or asker.page.called(said) or (printed and name != "gross margin"):
+        if asker.page.called(said) or (printed and name != "gross margin"):
             continue
-        for recipe in formula.recipes:
+        # A number such as the 365 of "days sales outstanding" is no operand that a model can write.
+        for recipe in (each for each in formula.recipes if not re.search(r"[ (]\d", each.text)):
             lines = {t: line for t in recipe.terms if (line := _line_for(asker.page, t))}
             if len(lines) == len(recipe.terms) and not any(line.percent for line in printed):
                 return said, recipe, lines
@@ -55,6 +57,8 @@ def _worked(asker: Asker, recipe: Recipe, lines: Mapping[str, Line], period: Per
     facts = {term: figure(line, own[term]) for term, line in lines.items()}
     require(all(fact.value for fact in facts.values()), "a nil figure")
     require(len({fact.scale for fact in facts.values()}) == 1, "mixed scales")
+    costs = (line for term, line in lines.items() if f"abs({{{term}}})" in recipe.text)
+    require(all(line.positive or line.negative for line in costs), "a cost that changes sign")
     positive = {fact.reference for fact in facts.values() if fact.value > 0}
     places = {term: asker.use(line, own[term]) for term, line in lines.items()}
 

@@ -16,18 +16,20 @@ _PERIOD = re.compile(
     r"\b(?:years?|months?|weeks?|quarters?|periods?)[\s-]*end(?:ed|ing)?\b"
     r"|\b(?:first|second|third|fourth|1st|2nd|3rd|4th)\s+(?:quarter|half)\b|\b(?:q[1-4]|[1-4]q)\b"
     r"|\b(?:three|six|nine|twelve) months\b|\byear[ -]to[ -]date\b|\bytd\b"
-    r"|\bfiscal(?:\s+years?)?\b|^(?:years?|quarters?|first|second|third|fourth|as of|at)$)",
+    r"|\bfiscal(?:\s+years?)?\b|^(?:years?|quarters?|first|second|third|fourth|as of(?: and)?|at)$)",
     re.IGNORECASE,
 )
 _NOTE = re.compile(
-    r"\([^()]*(?:million|thousand|billion|000|note|unaudited|dollars|\$|restated)[^()]*\)"
+    r"\([^()]*(?:million|thousand|billion|000|note|unaudited|dollars|\$(?! per)|restated)[^()]*\)"
     r"|\(?(?:\$|dollars|amounts)?\s*\bin (?:millions|thousands|billions)\b.*|^(?:millions|thousands)\b.*"
     r"|\(\s*\w\s*\)|\(\d+(?:,\s*\d+)*\)|\[\w+\]|[*†‡®™]+|(?<=[a-z)])\s?-\d$|(?<=[a-z]{3})\d(?:,\d)*$",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r"\s*/?\([^()]*\)/?")
 _LEADER = re.compile(r"^(?:less|add|plus|deduct|of which)\b[:\s-]*", re.IGNORECASE)
-_GLUED = re.compile(r"[a-z]{3}[A-Z][a-z]|[A-Za-z]{17}|[^\w\s&,.'’/()%$+–—-]")
+_GLUED = re.compile(
+    r"[a-z]{3}[A-Z][a-z]|[A-Za-z]{17}|(?<!\w)[a-z]{5,}(?<!dem)(?<!exp)(?<!thous)and\b|[^\w\s&,.'’/()%$+–—-]"
+)
 _SMALL = frozenset({"the", "of", "and", "for", "in", "on", "to", "from", "a", "at", "by", "s"})
 _MAX_WORDS = 10
 
@@ -39,7 +41,7 @@ _VAGUE = re.compile(
 _COMPUTED = re.compile(
     r"^(?:[%$]|percent(?:age)?|dollar|amount of|net|total)?\s*"
     r"(?:change|variance|increase|decrease|inc\b|incr\b|growth|better|favou?rable)"
-    r"(?! in [a-z]| \(?decrease\)? in [a-z])|\b(?:vs|versus|compared)\b|[%$] ?(?:change|chg)",
+    r"(?! in [a-z]| \(?decrease\)? in [a-z])|\w change$|\b(?:vs|versus|compared)\b|[%$] ?(?:change|chg)",
     re.IGNORECASE,
 )
 _OUTFLOW = re.compile(
@@ -172,7 +174,10 @@ _REWORDINGS = tuple(
         (r" and ", " & "),
         (r" & ", " and "),
         (r"^(\w+) and (\w+)$", r"\2 and \1"),
-        (r"^(\w+) (?:of|for|on|from) (\w+(?: \w+)?)(?<!sold)$", r"\2 \1"),
+        (
+            r"^(\w+(?:ion|ments?|ases|ance|come|osts?|ales)) (?:of|for|from) (\w+(?: \w+)?)(?<!sold)$",
+            r"\2 \1",
+        ),
         (r"^(?!net|total|gross|operating|other|deferred)(\w+) (revenues?|sales)$", r"\2 from \1"),
         (r"^(.+?)\s*[–—]\s*(.+)$", r"\2 \1"),
         (r"\bU\.S\.?", "US"),

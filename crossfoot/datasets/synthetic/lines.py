@@ -14,6 +14,8 @@ from crossfoot.grammar.syntax import CellRef, Reference
 MAX_OPERANDS = 16
 
 _NEUTRAL = re.compile(r"amounts?|totals?|consolidated|actual|dollars|value|number|", re.IGNORECASE)
+_MOVEMENT = re.compile(r"unrealized|balance|beginning|adjustment", re.IGNORECASE)
+_RESULT = re.compile(r"income|earnings|profit|margin|ebitda|\bend\b|ending|^net cash|\bloss", re.I)
 _SCHEDULE = re.compile(r"thereafter|payments due|and beyond|after \d{4}", re.IGNORECASE)
 _NO_TOPIC = re.compile(
     r"\b(?:statements?|table|sheets?|following|follows|summary|item|note|years?|millions?|data"
@@ -48,6 +50,14 @@ class Line:
     """The path above `label`."""
     subtotal: bool = False
 
+    @property
+    def whole(self) -> str:
+        """What this line and its neighbours would be the parts of."""
+        if self.section:
+            return self.section[-1]
+        listed = self.across and labels.measure(self.across[-1]) and not labels.measure(self.head)
+        return self.across[-1] if listed else ""
+
     def at(self, period: Period | None) -> Fact | None:
         return next((fact for fact in self.facts if fact.period == period), None)
 
@@ -59,7 +69,8 @@ class Line:
 
     @cached_property
     def percent(self) -> bool:
-        return any(fact.unit in ("percent", "points") for fact in self.facts)
+        said = any("percent" in name.lower() for name in (self.head, *self.qualifiers))
+        return said or any(fact.unit in ("percent", "points") for fact in self.facts)
 
     @cached_property
     def amount(self) -> bool:
@@ -148,7 +159,8 @@ def _headed(path: HeaderPath, subject: str) -> tuple[str, HeaderPath]:
     *parents, head = path or ("",)
     head = re.sub(r"^(?:totals|consolidated)$", "Total", head, flags=re.IGNORECASE)
     while labels.vague(head) and parents and not labels.filler(parents[-1]):
-        head = f"{head} {labels.in_sentence(parents.pop())}".strip()
+        above = labels.in_sentence(parents.pop())
+        head = head if labels.words(above) <= labels.words(head) else f"{head} {above}".strip()
     if labels.vague(head) and subject:
         head = f"{head} {labels.in_sentence(subject)}".strip()
     return head, tuple(parents)
@@ -166,15 +178,16 @@ def _years(path: HeaderPath) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _printed_change(column: HeaderPath) -> bool:
-    return len(set(_years(column))) > 1 or any(map(labels.computed, column))
+def _unaskable(column: HeaderPath) -> bool:
+    numbering = any(re.match(r"notes?\b|page\b|year$", name, re.IGNORECASE) for name in column[-1:])
+    return numbering or len(set(_years(column))) > 1 or any(map(labels.computed, column))
 
 
 def _paths(cell: Cell) -> tuple[HeaderPath, HeaderPath, bool] | None:
     """Both paths without the period, and whether it was the row that held it."""
     row, column = cell.row_path, cell.column_path
     year = cell.period.year if cell.period else None
-    if _printed_change(column) or (row and labels.computed(row[-1])):
+    if _unaskable(column) or (row and labels.computed(row[-1])):
         return None
     dated_row = year in _years(row) and not _years(column)
     return _names(row, dated_row), _names(column, year is not None), dated_row
@@ -196,7 +209,20 @@ def groups(lines: Sequence[Line]) -> list[Group]:
             down[line.across].append(line)
             along[(*line.parents, line.head, *line.across[:-1])].append(line)
     found = [group for run in down.values() for group in (*_totalled(run), *_sections(run))]
-    return found + [group for run in along.values() if len(run) > 2 for group in _totalled(run)]
+    found += [group for run in along.values() if len(run) > 2 for group in _totalled(run)]
+    return [group for group in found if _has_parts(group)]
+
+
+def _has_parts(group: Group) -> bool:
+    """Not so a running balance, or a profit worked down the page."""
+    first, total = group.members[0], group.total
+    if total and first.head != total.head and all(_RESULT.search(o.head) for o in (first, total)):
+        return False
+    return not any(
+        _MOVEMENT.search(" ".join((line.head, *line.across[-1:])))
+        or any(fact.value.numerator < 0 for fact in line.facts)
+        for line in group.members
+    )
 
 
 def _totalled(run: Sequence[Line]) -> Iterator[Group]:
@@ -234,9 +260,6 @@ def _sections(run: Sequence[Line]) -> Iterator[Group]:
             or labels.words(line.head) & {"total", "net", "balance"}
             for line in members
         )
-        if (
-            parents
-            and 2 <= len(members) <= 8
-            and not (nested or summed or labels.filler(parents[-1]))
-        ):
+        named = all(line.whole and not labels.filler(line.whole) for line in members)
+        if named and 2 <= len(members) <= 8 and not (nested or summed):
             yield Group(tuple(members), None)

@@ -10,7 +10,7 @@ from crossfoot.datasets.synthetic import calculations
 from crossfoot.datasets.synthetic.asker import Asker, Draft, Slots, require
 from crossfoot.datasets.synthetic.calculations import ONE, clear_winner, over
 from crossfoot.datasets.synthetic.lines import Fact, Line, duration
-from crossfoot.datasets.synthetic.times import Clock
+from crossfoot.datasets.synthetic.times import Clock, monthly
 from crossfoot.datasets.terms import Term, node
 from crossfoot.document.model import Period
 from crossfoot.grammar.syntax import Constant, Reference
@@ -19,6 +19,11 @@ _COUNTED = re.compile(r"(?:employees|shares|stores|units|customers|subscribers|o
 _EARNED = re.compile(r"(?:revenues?|sales|income|profit|earnings|fees)$(?<!of sales)", re.I)
 _HELD = re.compile(
     r"^(?:total )?(?:cash and|inventor|goodwill|[\w -]*debt$)|(?:able|assets)$", re.I
+)
+_PAYING = re.compile(
+    r"^(?:cash paid|payments?) (?:for|of) (?!acquisition)| (?:paid|spending)$"
+    r"|(?:(?<=ment)|(?<=tion)|(?<=[sz]ing)|(?<=ting)(?<!operating)|(?<=rent)) (?:expense|cost)s?$",
+    re.IGNORECASE,
 )
 
 
@@ -33,6 +38,7 @@ def prose_lookup(asker: Asker) -> Draft:
 
 def look_up(asker: Asker, line: Line) -> Draft:
     fact, frames = asker.fact(line), "lookup"
+    require(fact.value or asker.rng.random() < 0.3, "a nil figure")
     if line.positive and line.amount and not asker.terse and asker.rng.random() < 0.3:
         if _COUNTED.search(line.head):
             frames = "lookup" if fact.unit == "USD" else "count_lookup"
@@ -52,12 +58,13 @@ def spent(asker: Asker) -> Draft:
 
 
 def bought(name: str) -> str:
-    """What the money went on: "common stock" would be another line, so only a suffix goes."""
-    return re.sub(r"(?<=\w{5}) (?:expenses?|paid)$(?<!operating expenses)", "", name)
+    """What the money went on: "interest" for "cash paid for interest"."""
+    return _PAYING.sub("", name)
 
 
 def _moved(asker: Asker, line: Line) -> tuple[Fact, Fact, Slots]:
     old, new = asker.pair(line)
+    require(old.value or new.value, "a nil figure")
     asker.use(line, old.period)
     asker.use(line, new.period)
     return old, new, {"x": asker.name(line, [old, new]), **asker.span(line, old, new)}
@@ -92,6 +99,9 @@ def growth(asker: Asker) -> Draft:
     yearly = old.period and new.period and Clock.a_year_apart(old.period, new.period)
     if yearly and asker.rng.random() < (0.4 if asker.terse else 0.1):
         return asker.ask("yoy", term, **slots, **asker.when(line, new.period))
+    sequential = old.period and new.period and Clock.a_quarter_apart(old.period, new.period)
+    if sequential and asker.rng.random() < 0.3:
+        return asker.ask("qoq", term, **slots, **asker.when(line, new.period))
     fell = abs(new.value) < abs(old.value) and asker.rng.random() < 0.6
     rise = asker.choose("[fall|decline|decrease|drop]" if fell else "[increase|grow|grow|rise]")
     increase = asker.choose("[decrease|decline]" if fell else "increase")
@@ -160,7 +170,7 @@ def remainder(asker: Asker) -> Draft:
     places = asker.use(long_line, long.period), asker.use(short_line, short.period)
     x, clock = asker.name(line, [short if line is short_line else long]), asker.clock(line)
     assert long.period and end
-    if asker.rng.random() < 0.2:
+    if asker.rng.random() < 0.2 and line.positive:
         a, b = clock.when(long.period)[1], clock.when(short.period)[1]
         return asker.ask("quarter_share", node("divide", *reversed(places)), x=x, a=a, b=b)
     year, month = divmod(end.year * 12 + end.month - 4, 12)
@@ -175,11 +185,16 @@ def remainder(asker: Asker) -> Draft:
 def _stretch(asker: Asker, line: Line, least: int = 2) -> tuple[list[Fact], Slots]:
     """Some consecutive periods of a line, named."""
     facts = asker.run(line, least)
-    if asker.rng.random() < 0.45:
-        size = asker.rng.randint(least, len(facts))
+    clock = asker.clock(line)
+    year = periods_of(facts)[asker.rng.randrange(len(facts))].year
+    within = [fact for fact in facts if fact.period and fact.period.year == year]
+    if len(within) > 3 and clock.whole_year(periods_of(within)) and asker.rng.random() < 0.6:
+        facts = within
+    elif len(facts) > 12 or asker.rng.random() < 0.45:
+        size = asker.rng.randint(least, min(len(facts), 8))
         start = asker.rng.choice((len(facts) - size, asker.rng.randint(0, len(facts) - size)))
         facts = facts[start : start + size]
-    clock, dates = asker.clock(line), periods_of(facts)
+    dates = periods_of(facts)
     return facts, {"x": asker.name(line, facts), "run": clock.run(dates), "unit": clock.unit(dates)}
 
 
@@ -195,7 +210,19 @@ def sum_over_time(asker: Asker) -> Draft:
 
 def _balance(line: Line) -> bool:
     period = line.facts[-1].period
-    return bool(period and period.end and not period.months)
+    return bool(period and period.end and not period.months) and not monthly(periods_of(line.facts))
+
+
+def year_of_quarters(asker: Asker) -> Draft:
+    """A plain question about a year, of a table that has only its quarters or months."""
+    line = asker.series(lambda line: len(line.facts) > 3 and line.amount and not _balance(line))
+    year = getattr(asker.fact(line).period, "year", None)
+    facts = [fact for fact in line.facts if fact.period and fact.period.year == year]
+    require(len(facts) > 3 and asker.clock(line).whole_year(periods_of(facts)), "no whole year")
+    require(not _HELD.search(line.head), "a balance")
+    name = asker.choose(f"[{year}|{year}|full-year {year}|FY{year}]")
+    term = over("sum", uses(asker, line, facts))
+    return asker.ask("lookup", term, x=asker.name(line, facts), when=f"in {name}", p=name)
 
 
 def average_over_time(asker: Asker) -> Draft:
@@ -249,6 +276,11 @@ def which_period(asker: Asker) -> Draft:
     line = asker.series(lambda line: line.outflow or not line.negative)
     facts, largest = asker.run(line), asker.rng.random() < 0.65
     clock, frames = asker.clock(line), "which_period"
+    if len(facts) > 4 and asker.rng.random() < 0.6:
+        facts, slots = _stretch(asker, line, 3)
+        clear_winner([fact.value for fact in facts], largest)
+        term = over("argmax" if largest != line.negative else "argmin", uses(asker, line, facts))
+        return asker.ask("which_period_within", term, **slots, **ends(asker, largest))
     slots = {"run": clock.run(periods_of(facts)), "unit": clock.unit(periods_of(facts))}
     if len(facts) < len(clock.periods) or asker.rng.random() < 0.2:
         facts, frames = list(asker.pair(line)), "which_of_two_periods"

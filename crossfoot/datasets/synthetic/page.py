@@ -19,7 +19,13 @@ from crossfoot.datasets.synthetic.lines import (
     table_lines,
     topic,
 )
-from crossfoot.datasets.synthetic.prose import Share, sentence_line, sentence_share
+from crossfoot.datasets.synthetic.prose import (
+    Deed,
+    Share,
+    sentence_deed,
+    sentence_line,
+    sentence_share,
+)
 from crossfoot.document.model import Document, Period, Table
 from crossfoot.grammar.syntax import Reference
 from crossfoot.question.glossary import load_glossary
@@ -45,6 +51,11 @@ class Source:
     """The month in which the fiscal year ends, for a quarterly report."""
     segments: Mapping[Table, str] = field(default_factory=dict)
     """The tables that are about one segment alone."""
+
+
+def financial(document: Document) -> bool:
+    units = (cell.unit for table in document.tables for cell in table.cells[:12])
+    return any(unit and unit.isupper() for unit in units)
 
 
 def statement_likeness(table: Table) -> int:
@@ -78,7 +89,6 @@ class Page:
             self._by_key[labels.key(line.head)].append(line)
         self.lines = [line for line in self.every_line if nameable(line)]
         self.series = [line for line in self.lines if len(line.facts) > 1]
-        self._groups: dict[Table, list[Group]] = {}
         self._appeal = {
             table: (1 + statement_likeness(table)) / max(len(lines), 8) ** 0.5
             for table, lines in self.by_table.items()
@@ -86,13 +96,13 @@ class Page:
 
     @cached_property
     def line_weights(self) -> list[float]:
-        return list(accumulate(map(self._weight, self.lines)))
+        return list(accumulate(map(self.weight, self.lines)))
 
     @cached_property
     def series_weights(self) -> list[float]:
-        return list(accumulate(map(self._weight, self.series)))
+        return list(accumulate(map(self.weight, self.series)))
 
-    def _weight(self, line: Line) -> float:
+    def weight(self, line: Line) -> float:
         appeal = self._appeal[line.table] if line.table else 0.5
         known = 2.5 if synonyms(line.head) else 1
         return appeal * known * (0.4 if line.percent else 1) * (1 if line.facts[0].period else 0.4)
@@ -106,13 +116,16 @@ class Page:
         return lasts.most_common(1)[0][0] if lasts else None
 
     @cached_property
+    def deeds(self) -> list[Deed]:
+        return [deed for s in self.source.document.sentences if (deed := sentence_deed(s))]
+
+    @cached_property
     def shares(self) -> list[Share]:
         return [share for s in self.source.document.sentences if (share := sentence_share(s))]
 
-    def groups(self, table: Table) -> list[Group]:
-        if table not in self._groups:
-            self._groups[table] = groups(self.by_table[table])
-        return self._groups[table]
+    @cached_property
+    def groups(self) -> list[Group]:
+        return [group for lines in self.by_table.values() for group in groups(lines)]
 
     def called(self, name: str) -> Sequence[Line]:
         return self._by_key.get(labels.key(name), ())
@@ -143,6 +156,8 @@ class Page:
                 left = [other for other in rivals if _carries(other, qualifier)]
                 needed += [qualifier] * (len(left) < len(rivals))
                 rivals = left
+        if line.percent and not any(map(labels.rate, (line.head, *needed))):
+            needed += [q for q in line.qualifiers if labels.rate(q) and labels.readable(q)][:1]
         if len(needed) > 3 or not all(_narrower(other, line) for other in rivals):
             raise Unfit("another figure fits the same words")
         return needed
@@ -207,7 +222,8 @@ def _clash(line: Line, facts: Sequence[Fact], other: Line) -> bool:
     for fact in facts:
         rivals = [rival for rival in other.facts if same_time(fact.period, rival.period)]
         beside = other.table is line.table and other.across != line.across
-        if rivals and (beside or not any(_same_amount(fact, rival) for rival in rivals)):
+        rounded = line.table is None and all(rival.value != fact.value for rival in rivals)
+        if rivals and (beside or rounded or not any(_same_amount(fact, rival) for rival in rivals)):
             return True
     return False
 

@@ -7,6 +7,7 @@ from crossfoot.datasets.synthetic import labels
 from crossfoot.datasets.synthetic.lines import Fact, Line, chronology
 from crossfoot.document.model import Period, Sentence
 from crossfoot.grammar.syntax import TextRef
+from crossfoot.question.glossary import load_glossary
 
 _ABOUT = r"(?:approximately |about |a total of )?"
 _NOUN = r"(?P<noun>[a-z][a-z&' -]{4,70}?)"
@@ -37,6 +38,32 @@ _SHARE = re.compile(
     r"(?:our |the company's )?(?P<whole>[a-z ,&-]+?)(?: (?:in|for|at) [\w ,]*\d{4})? ?\.$",
     re.IGNORECASE,
 )
+_NARROWED = re.compile(
+    r"(?: million| billion)? (?:related|relating|on|to|from|under|in connection|associated|of"
+    r"|for (?!the (?:fiscal )?years?|fiscal|\d))\b"
+)
+_VERBS = {
+    "repurchased": "repurchase",
+    "issued": "issue",
+    "granted": "grant",
+    "sold": "sell",
+    "acquired": "acquire",
+    "purchased": "purchase",
+    "repaid": "repay",
+    "redeemed": "redeem",
+    "paid": "pay",
+    "received": "receive",
+    "recognized": "recognize",
+    "recorded": "record",
+    "incurred": "incur",
+    "capitalized": "capitalize",
+    "opened": "open",
+    "operated": "operate",
+    "owned": "own",
+    "held": "hold",
+    "had": "have",
+}
+_DEED = re.compile(rf"{_OPENING}{_WE}(?P<verb>{'|'.join(_VERBS)}) {_ABOUT}\$?\s?$", re.IGNORECASE)
 _POINTS_BACK = re.compile(
     r"\b(?:this|these|those|such|which|that|it|its|they|there|we|increases?|decreases?|changes?"
     r"|amounts?|remaining|remainder|also|and the|included|was|were|is|are|respectively|result)\b"
@@ -55,12 +82,39 @@ class Share:
     fact: Fact
 
 
+@dataclass(frozen=True)
+class Deed:
+    """ "In 2020 we repurchased 4 million shares." """
+
+    verb: str
+    verbed: str
+    noun: str
+    fact: Fact
+
+
+def sentence_deed(sentence: Sentence) -> Deed | None:
+    if not sentence.figures or _PART_OF_YEAR.search(sentence.text):
+        return None
+    text, first = sentence.text.replace("’", "'"), sentence.figures[0]
+    deed, thing = _DEED.match(text[: first.start]), _AFTER.match(text[first.end :])
+    years = labels.YEAR.findall(text)
+    if not (deed and thing) or len(years) > 1 or _POINTS_BACK.search(thing["noun"]):
+        return None
+    if labels.words(thing["noun"]) & {"cash", "respectively"} or not labels.readable(thing["noun"]):
+        return None
+    fact, verbed = _fact(sentence, 1, int(years[0]) if years else None), deed["verb"].lower()
+    noun = f"shares of {thing['noun']}" if first.raw.endswith("shares") else thing["noun"]
+    return Deed(_VERBS[verbed], verbed, noun, fact) if fact.unit != "percent" else None
+
+
 def sentence_line(sentence: Sentence) -> Line | None:
     years = [int(year) for year in labels.YEAR.findall(sentence.text)]
     if not sentence.figures or _PART_OF_YEAR.search(sentence.text):
         return None
     noun, numbers = _subject(sentence, years)
     if not noun or _POINTS_BACK.search(noun) or labels.vague(noun) or not labels.readable(noun):
+        return None
+    if len(noun.split()) < 2 and not load_glossary().synonyms(noun):
         return None
     dates: list[int | None] = [*years] or [None]
     facts = [_fact(sentence, number, year) for number, year in zip(numbers, dates, strict=False)]
@@ -87,11 +141,11 @@ def _subject(sentence: Sentence, years: list[int]) -> tuple[str, range]:
     if paired and (len(years) <= 1 or _listed(sentence)):
         numbers = range(1, max(len(years), 1) + 1)
         for pattern in _BEFORE:
-            if match := pattern.match(before):
+            if (match := pattern.match(before)) and not _NARROWED.match(after):
                 return match["noun"], numbers
         if _HELD.match(before) and (match := _AFTER.match(after)):
             return match["noun"], numbers
-    for number, figure in enumerate(figures[:3], 1):
+    for number, figure in enumerate(figures[:3] if "respectively" not in text else (), 1):
         if years and years[0] == max(years) and (match := _MOVED.match(text[: figure.start])):
             dated = labels.YEAR.search(re.split(r"from|compared|over", text)[0])
             return (match["noun"] if dated else ""), range(number, number + 1)

@@ -8,8 +8,9 @@ from random import Random
 
 from crossfoot.datasets.synthetic import columns, labels
 from crossfoot.datasets.synthetic.frames import choose
-from crossfoot.datasets.synthetic.page import Source, statement_line, statement_likeness
-from crossfoot.datasets.synthetic.times import years_later
+from crossfoot.datasets.synthetic.lines import duration, table_lines
+from crossfoot.datasets.synthetic.page import Source, nameable, statement_likeness, statement_line
+from crossfoot.datasets.synthetic.times import Clock, years_later
 from crossfoot.document.fiscal import Calendar
 from crossfoot.document.model import NOWHERE, Document, HeaderPath, Period, Sentence, Table
 from crossfoot.readers.sentences import figures_of
@@ -27,6 +28,10 @@ _PARTS = (
     "[Sales to the largest customer|The ten largest customers|Exports|Government contracts"
     "|Online orders|Sales through distributors|Customers in Germany|Private-label products"
     "|Recurring contracts|New products|Sales to affiliates|Emerging markets]"
+)
+_REMARK = (
+    "{x} {moved} [{by}|{rate}|{by}, or {rate},] [in|during] {span}[ due primarily to|, driven by"
+    "|, reflecting] [changes in volume|pricing|currency movements|the timing of projects|mix]."
 )
 _MAX_SENTENCES = 400
 
@@ -193,6 +198,31 @@ def with_gap(document: Document, rng: Random) -> Document:
     cells = tuple(new for cell in table.cells for new in (left if cell is gone else [cell]))
     tables = (replace(table, cells=cells) if each is table else each for each in document.tables)
     return replace(document, tables=tuple(tables))
+
+
+def with_commentary(source: Source, rng: Random) -> Source:
+    """Adds remarks that use a line's words but give only its change, as a filing's do."""
+    document = source.document
+    lines = [line for table in document.tables[:6] for line in table_lines(table)]
+    lines = [o for o in lines if len(o.facts) > 1 and o.positive and o.amount and nameable(o)]
+    sentences = list(document.sentences)
+    for line in rng.sample(lines, min(len(lines), 5)):
+        new = line.facts[-1]
+        old = next(
+            (f for f in line.facts[-2::-1] if duration(f.period) == duration(new.period)), None
+        )
+        if old and old.period and new.period and new.scale == 10**6 and old.value != new.value:
+            clock = Clock(rng, source.year_end, False, [old.period, new.period], current=False)
+            text = choose(_REMARK, rng).format(
+                x=line.head[0].upper() + line.head[1:],
+                moved="increased" if new.value > old.value else "decreased",
+                by=f"${float(abs(new.value - old.value)):,.0f} million",
+                rate=f"{float(abs(new.value / old.value - 1)):.0%}",
+                span=" compared to ".join(reversed(clock.names([old.period, new.period]))),
+            )
+            figures = figures_of(text, NOWHERE, Calendar(source.year_end))
+            sentences.append(Sentence(len(sentences) + 1, text, figures))
+    return replace(source, document=replace(document, sentences=tuple(sentences)))
 
 
 def with_shares(document: Document, year: int, rng: Random) -> Document:

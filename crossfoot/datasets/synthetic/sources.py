@@ -6,13 +6,15 @@ from itertools import accumulate
 from random import Random
 
 from crossfoot.datasets.synthetic import rewrites
-from crossfoot.datasets.synthetic.page import Source, statement_likeness
+from crossfoot.datasets.synthetic.page import Source, financial, statement_likeness
+from crossfoot.datasets.synthetic.sheets import invented_sheet
 from crossfoot.datasets.synthetic.statements import invented_report
 from crossfoot.document.model import Document
 
 _INVENTED = 0.2
-_LONG = 0.1
-_QUARTERLY = 0.27
+_SHEET = 0.07
+_LONG = 0.11
+_QUARTERLY = 0.3
 _RECENT_YEARS = (*range(2015, 2031), *range(2021, 2027), *range(2023, 2026))
 
 
@@ -24,7 +26,8 @@ class Sources:
         self.weights = list(accumulate(map(self._weight, self.documents)))
         self.by_year: dict[int | None, list[Document]] = defaultdict(list)
         for document, year in self.years.items():
-            self.by_year[year].append(document)
+            if financial(document):
+                self.by_year[year].append(document)
 
     def _weight(self, document: Document) -> float:
         """Statements are asked about most, and several tables teach more than one."""
@@ -34,16 +37,21 @@ class Sources:
 
     def draw(self) -> Source:
         rng = self.rng
+        if rng.random() < _SHEET:
+            return Source(invented_sheet(rng.choice(_RECENT_YEARS), rng))
         document, year = self._original()
-        if rng.random() < _LONG:
+        invented, money = document not in self.years, financial(document)
+        if money and rng.random() < _LONG:
             peers = self.by_year[year]
             others = rng.sample(peers, min(len(peers), rng.randint(5, 16)))
             document = rewrites.lengthened(document, [d for d in others if d is not document], rng)
         recent = rng.choice(_RECENT_YEARS)
-        if year and rng.random() < _QUARTERLY:
+        if year and money and rng.random() < _QUARTERLY:
             source = rewrites.as_quarterly(document, recent, rng)
         else:
             source = Source(self._annual(document, year, recent))
+        if (invented or source.year_end) and rng.random() < 0.6:
+            source = rewrites.with_commentary(source, rng)
         return rewrites.with_segments(source, rng) if rng.random() < 0.2 else source
 
     def _original(self) -> tuple[Document, int | None]:

@@ -23,13 +23,13 @@ _YEARS = 3
 
 
 @cache
-def _templates() -> dict[str, Any]:
+def templates() -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath("statements.toml").read_text(encoding="utf-8"))
 
 
 def invented_report(year: int, rng: Random) -> Document:
     company = _Company(year, rng)
-    statements = _templates()["statements"]
+    statements = templates()["statements"]
     # Every table is worked out, since later ones use the amounts of earlier ones.
     drafts = {name: company.statement(template) for name, template in statements.items()}
     chosen = rng.sample(list(drafts), rng.choice((1, 2, 4, 5, 6, 7)))
@@ -55,7 +55,7 @@ class _Company:
         self.amounts = {"basic": basic, "diluted": [round(n * 1.02) + 1 for n in basic]}
         self.lists = {
             name: rng.choice(block.strip().splitlines()).split(", ")
-            for name, block in _templates()["lists"].items()
+            for name, block in templates()["lists"].items()
         }
 
     def statement(self, template: dict[str, Any]) -> list[Block]:
@@ -86,13 +86,14 @@ class _Company:
             for name, part in zip(
                 names, self._split(self._amounts(amount), len(names)), strict=True
             ):
-                yield name, indent, _printed(part)
+                yield name, indent, _printed(part, "$" * (name == names[0]))
         elif ratio := re.fullmatch(r"(\w+) ([/%]) (\w+)", amount):
             pairs = zip(self.amounts[ratio[1]], self.amounts[ratio[3]], strict=True)
             form = "${:.2f}" if ratio[2] == "/" else "{:.1%}"
             yield label, indent, [form.format(top / (bottom or 1)) for top, bottom in pairs]
         else:
-            yield label, indent, _printed(self._amounts(amount)) if amount else []
+            sign = "$" if re.search(r" [+-] |^sales", amount) else ""
+            yield label, indent, _printed(self._amounts(amount), sign) if amount else []
 
     def _amounts(self, definition: str) -> Amounts:
         name, _, amount = definition.rpartition(" = ")
@@ -123,7 +124,7 @@ class _Company:
 
     def prose(self) -> Iterator[Paragraph]:
         yield Paragraph(choose("[Other Information|Notes|Business]", self.rng), heading=2)
-        frames = _templates()["prose"]["sentences"].strip().splitlines()
+        frames = templates()["prose"]["sentences"].strip().splitlines()
         for frame in self.rng.sample(frames, self.rng.randint(1, 4)):
             size = self.rng.uniform(5, 600)
             a, b, c = (f"${size * self.rng.uniform(0.8, 1.2):.1f} million" for _ in range(3))
@@ -133,5 +134,5 @@ class _Company:
             yield Paragraph(choose(frame, self.rng).format_map(slots))
 
 
-def _printed(amounts: Amounts) -> list[str]:
-    return [f"${amount:,}" if amount >= 0 else f"$({-amount:,})" for amount in amounts]
+def _printed(amounts: Amounts, sign: str) -> list[str]:
+    return [f"{sign}{amount:,}" if amount >= 0 else f"{sign}({-amount:,})" for amount in amounts]

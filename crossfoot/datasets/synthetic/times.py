@@ -33,6 +33,7 @@ _FORMS = {
         ["[at|as of|as of|on]:{date}", "[at|as of]:[{date}|the end of {month} {E}|{month} {E}]"],
         ["at:[{date}|{mon} {E}|{month} {E}]"],
     ),
+    "month": (["[in|for]:{month} {E}"], ["in:[{mon} {E}|{month} {E}|{mon}-{y}]"]),
     "quarter end": (
         ["at:the end of [Q{q} {Y}|the {nth} quarter of {Y}|Q{q} FY{y}]"],
         ["at:[Q{q} {Y}|end of Q{q} {Y}|Q{q} FY{y}]"],
@@ -122,8 +123,25 @@ class Clock:
     def span(self, old: Period, new: Period) -> str:
         """ "from 2019 to 2020"; for consecutive years also "yoy in 2020", or just "in 2020"."""
         before, after = self.names([old, new])
+        between = any(
+            duration(each) == duration(new) and chronology(old) < chronology(each) < chronology(new)
+            for each in self.periods
+        )
+        if self.a_quarter_apart(old, new) and self.rng.random() < 0.3:
+            frame = "[{w} [from|compared with|vs] the [previous|prior] quarter|{w} qoq]"
+            return choose(frame, self.rng).format(w=" ".join(self.when(new)))
+        if new == self._latest(duration(new)) and self.rng.random() < 0.08:
+            at_year_end = self.year_end and duration(old) == 12 and self._quarter(old) == 4
+            return "since " + (
+                choose("[year-end|the start of the year]", self.rng) if at_year_end else before
+            )
         if self.a_year_apart(old, new) and self.rng.random() < 0.5:
             preposition, name = self.when(new, implicit=True)
+            if between:
+                frame = (
+                    "[{w} yoy|{w} [compared with|vs] [a year earlier|the same period last year]]"
+                )
+                return choose(frame, self.rng).format(w=f"{preposition} {name}")
             frame = (
                 "[yoy {p}|{p} yoy|{p} y/y|YoY {p}|{p} vs [prior year|PY|last year]|{p}|{p}]"
                 if self.terse
@@ -141,11 +159,15 @@ class Clock:
 
     def run(self, periods: Sequence[Period]) -> str:
         """Consecutive periods: "from 2018 to 2020", "over the last three years"."""
+        if year := self.whole_year(periods):
+            return choose(
+                f"[in|in|during|for|across the {self.unit(periods)}s of] {year}", self.rng
+            )
         names = self.names(periods)
         frames = ["[in|for|over|across] {all}"] if len(names) <= 3 else []
         if len(names) > 2:
             frames += ["[from {a} to {b}|from {a} through {b}|over {a} to {b}|between {a} and {b}]"]
-        if len(names) > 2 and duration(periods[0]) == 12:
+        if len(names) > 2 and self.unit(periods) == "year":
             frames += ["[for|over|in|during] {first}[-|–| to ]{last}"]
         if len(names) < len(COUNTS) and periods[-1] == self._latest(duration(periods[-1])):
             frames += ["[over|for|in|across] the [last|past|latest] [{n}|{n}|{m}] {unit}s"]
@@ -162,16 +184,31 @@ class Clock:
             unit=self.unit(periods),
         )
 
+    def whole_year(self, periods: Sequence[Period]) -> int | None:
+        """The year, if these are all its quarters or months and no figure is printed for it."""
+        years = {period.fiscal_year or period.year for period in periods}
+        count = {"quarter": 4, "month": 12}.get(self.unit(periods))
+        annual = any(
+            p.year in years and (p.months == 12 or not (p.end or p.months)) for p in self.periods
+        )
+        return years.pop() if len(years) == 1 and len(periods) == count and not annual else None
+
     @staticmethod
     def unit(periods: Sequence[Period]) -> str:
-        if duration(periods[0]) == 12 and len({period.year for period in periods}) == len(periods):
+        if duration(periods[0]) == 12 and all(map(Clock.a_year_apart, periods, periods[1:])):
             return "year"
+        if monthly(periods):
+            return "month"
         return "quarter" if duration(periods[0]) == 3 and len(periods) > 2 else "period"
 
     @staticmethod
+    def a_quarter_apart(old: Period, new: Period) -> bool:
+        return duration(old) == 3 and _months_apart(old, new) == 3
+
+    @staticmethod
     def a_year_apart(old: Period, new: Period) -> bool:
-        (old_year, old_month, _), (new_year, new_month, _) = chronology(old), chronology(new)
-        return abs(12 * (new_year - old_year) + new_month - old_month - 12) <= 1
+        slack = 0 if old.end and new.end and old.end.day > 27 and new.end.day > 27 else 1
+        return abs(_months_apart(old, new) - 12) <= slack
 
     def _latest(self, months: int) -> Period | None:
         alike = (period for period in self.periods if duration(period) == months)
@@ -182,7 +219,7 @@ class Clock:
         if months == 3:
             return ["this quarter"] + ["this numbered quarter"] * bool(self._quarter(period))
         if months == 12:
-            return [] if self.year_end else ["this year"]
+            return [] if self.year_end or monthly(self.periods) else ["this year"]
         return ["this to date"] + ["this half"] * (months == 6) if self.year_end else []
 
     def _styles(self, period: Period) -> list[str]:
@@ -195,6 +232,8 @@ class Clock:
             named = {6: ["half"], 9: ["nine months"]}.get(months, []) * 2
             return (named + ["to date"] * bool(self.year_end) + ["months to"] * dated) or ["year"]
         balance = dated and period.months is None
+        if balance and monthly(self.periods):
+            return ["month"]
         if balance and self.year_end:
             return ["date", "year end" if self._quarter(period) == 4 else "quarter end"]
         exact = ["date" if balance else "year to"] * dated
@@ -230,6 +269,15 @@ class Clock:
             slots |= {"date": self.rng.choice(dates), "month": month, "mon": mon, "E": end.year}
         preposition, name = form.format_map(slots).split(":")
         return preposition, name
+
+
+def _months_apart(old: Period, new: Period) -> int:
+    (old_year, old_month, _), (new_year, new_month, _) = chronology(old), chronology(new)
+    return 12 * (new_year - old_year) + new_month - old_month
+
+
+def monthly(periods: Sequence[Period]) -> bool:
+    return len(periods) > 1 and abs(_months_apart(periods[0], periods[1])) == 1
 
 
 def listing(names: Sequence[str], rng: Random, last: str = "and") -> str:

@@ -14,8 +14,6 @@ from crossfoot.datasets.terms import node
 from crossfoot.document.model import Period
 
 _PLACES = re.compile(r"america|europe|asia|united states|u\.s|china|japan|emea|canada", re.I)
-_MOVEMENT = re.compile(r"unrealized|balance|beginning|adjustment", re.IGNORECASE)
-_RESULT = re.compile(r"income|earnings|profit|margin|balance|\bend\b|ending|^net cash|\bloss", re.I)
 
 
 @dataclass(frozen=True)
@@ -28,28 +26,14 @@ class Whole:
 
 
 def _group(asker: Asker, *, totalled: bool | None = None, most: int = 12) -> Group:
-    table = asker.line(lambda line: line.table and line.amount).table
-    assert table
     found = [
         group
-        for group in asker.page.groups(table)
+        for group in asker.page.groups
         if totalled in (None, group.total is not None) and len(group.members) <= most
-        if all(fact.value >= 0 for line in group.members for fact in line.facts)
-        if group.total is None or not _running(group, group.total)
     ]
-    found = [group for group in found if not any(map(_movement, group.members))]
     require(found, "no whole with parts")
-    return asker.rng.choice(found)
-
-
-def _movement(line: Line) -> bool:
-    return any(_MOVEMENT.search(name) for name in (line.head, *line.across))
-
-
-def _running(group: Group, total: Line) -> bool:
-    """Whether it is a running balance or a profit worked down the page, and so has no parts."""
-    first = group.members[0]
-    return first.head != total.head and all(_RESULT.search(line.head) for line in (first, total))
+    weights = [asker.page.weight(group.total or group.members[0]) for group in found]
+    return asker.rng.choices(found, weights)[0]
 
 
 def _name_of(asker: Asker, group: Group, periods: list[Period | None]) -> tuple[str, str]:
@@ -58,7 +42,7 @@ def _name_of(asker: Asker, group: Group, periods: list[Period | None]) -> tuple[
         naming = asker.naming([group.total], periods)
         return re.sub(r"^total ", "", naming.names[0], flags=re.IGNORECASE), naming.shared
     first = group.members[0]
-    section = first.section[-1]
+    section = first.whole
     require(labels.readable(section) and not labels.vague(section), "an unreadable label")
     require(not asker.page.meaning(section), "the total is printed elsewhere")
     facts = [figure(first, period) for period in periods]
@@ -73,6 +57,8 @@ def _noun(asker: Asker, group: Group) -> str:
     around = " ".join((first.table.title, first.table.lead, first.table.corner, *first.section))
     if len(_PLACES.findall(names)) > 1:
         return asker.choose("[region|region|geography|market|geographic area]")
+    if re.fullmatch(r"[A-Za-z]{4,12}", first.table.corner) and labels.timeless(first.table.corner):
+        return first.table.corner.lower().removesuffix("s")
     if "segment" in around.lower():
         return asker.choose("[segment|segment|business segment|division]")
     if "product" in around.lower():
