@@ -1,6 +1,6 @@
 """A document as it was understood, as terminal lines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rich.text import Text
 
@@ -31,19 +31,15 @@ def contents_lines(document: Document) -> Iterator[Text]:
         yield title_line(table) + text(size, "dim")
 
 
-def excerpt_lines(excerpts: Sequence[Excerpt], width: int) -> Iterator[Text]:
-    for position, excerpt in enumerate(excerpts):
-        if position:
-            yield Text()
-        yield from draw(excerpt, width, understood=True)
+def sentence_line(sentence: Sentence, marks: Mapping[int, str] | None = None) -> Text:
+    """Each figure is followed by the reference that a program would use for it.
 
-
-def sentence_line(sentence: Sentence) -> Text:
-    """Each figure is followed by the reference that a program would use for it."""
+    `marks` gives the style of some figures, by their numbers.
+    """
     line, start = text(f"S{sentence.number}", "bold cyan") + Text("  "), 0
     for number, figure in enumerate(sentence.figures, 1):
         line += text(sentence.text[start : figure.start])
-        line += text(sentence.text[figure.start : figure.end], "bold")
+        line += text(sentence.text[figure.start : figure.end], (marks or {}).get(number, "bold"))
         line += text(f" [S{sentence.number}.{number}]", "cyan")
         start = figure.end
     line += text(sentence.text[start:])
@@ -54,7 +50,13 @@ def sentence_line(sentence: Sentence) -> Text:
 def selection_lines(
     excerpts: Sequence[Excerpt], sentences: Sequence[Sentence], width: int
 ) -> Iterator[Text]:
-    yield from excerpt_lines(excerpts, width)
+    for position, excerpt in enumerate(excerpts):
+        if position:
+            yield Text()
+        yield from draw(excerpt, width, understood=True)
+        table = excerpt.table
+        if len(excerpt.rows) < len(table.rows):
+            yield text(f"({len(excerpt.rows):,} of {counted(len(table.rows), 'row')})", "dim")
     if excerpts and sentences:
         yield Text()
     yield from map(sentence_line, sentences)

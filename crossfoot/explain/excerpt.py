@@ -1,11 +1,11 @@
 """Part of a table, laid out again from its header paths. Terminal and page both draw from this."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TypeVar
 
-from crossfoot.document.model import Cell, Column, Row, Table
+from crossfoot.document.model import Cell, Column, HeaderPath, Row, Table
 
 Line = TypeVar("Line", Row, Column)
 
@@ -38,9 +38,33 @@ class Excerpt:
     table: Table
     rows: Sequence[Row]
     columns: Sequence[Column]
+    extent: Sequence[Row] | None = None
+    """The rows that `rows` were chosen from, if not all the table's."""
 
     def cells(self, row: Row) -> list[Cell | None]:
         return [self.table.at(row.index, column.index) for column in self.columns]
+
+    def parts(self) -> Iterator["Excerpt"]:
+        """One part for each run of rows under the same headers: a table may restart them."""
+        shown, everything = {row.index for row in self.rows}, self.table.rows
+        paths = {column.index: column.path for column in self.columns}
+        start = 0
+        for position, row in enumerate(everything):
+            cells = self.cells(row) if row.index in shown else []
+            found = {cell.column: cell.column_path for cell in cells if cell}
+            if found.items() <= paths.items():
+                continue
+            if (part := self._part(everything[start:position], shown, paths)).rows:
+                yield part
+                start = position
+            paths |= found
+        yield self._part(everything[start:], shown, paths)
+
+    def _part(
+        self, extent: Sequence[Row], shown: set[int], paths: dict[int, HeaderPath]
+    ) -> "Excerpt":
+        columns = [replace(column, path=paths[column.index]) for column in self.columns]
+        return Excerpt(self.table, [row for row in extent if row.index in shown], columns, extent)
 
     def headers(self) -> list[list[Header]]:
         """A list for each level, outermost first. A short path sits at the bottom."""
@@ -56,7 +80,9 @@ class Excerpt:
         """The rows, each under the headings that its path passes through."""
         shown = {row.index for row in self.rows}
         above: tuple[str, ...] = ()
-        for is_shown, run in groupby(self.table.rows, lambda row: row.index in shown):
+        for is_shown, run in groupby(
+            self.extent or self.table.rows, lambda row: row.index in shown
+        ):
             if not is_shown:
                 yield Gap(sum(1 for _ in run))
                 continue

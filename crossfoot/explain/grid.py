@@ -12,9 +12,9 @@ from textwrap import wrap
 from rich.cells import cell_len
 from rich.text import Text
 
-from crossfoot.document.model import Cell, Row, Table, column_letters
-from crossfoot.explain.excerpt import Excerpt, Gap, Header, Label
-from crossfoot.explain.words import counted, measure_words, period_words, place_words, printable
+from crossfoot.document.model import Cell, HeaderPath, Row, Table, column_letters
+from crossfoot.explain.excerpt import Excerpt, Header, Label
+from crossfoot.explain.words import measure_words, period_words, place_words, printable
 
 Marks = Mapping[tuple[int, int], str]
 """The style of each marked cell, by row and column."""
@@ -22,10 +22,11 @@ Marks = Mapping[tuple[int, int], str]
 _SPACE = 2
 _LONGEST_LABEL = 60
 _LONGEST_TEXT = 40
-_FACETS: tuple[Callable[[Cell], str], ...] = (
-    lambda cell: period_words(cell.period),
-    lambda cell: measure_words(cell.unit, cell.scale),
-)
+_LONGEST_HEADER = 14
+_FACETS: dict[str, Callable[[Cell], str]] = {
+    "period": lambda cell: period_words(cell.period),
+    "unit": lambda cell: measure_words(cell.unit, cell.scale),
+}
 
 
 def text(content: str, style: str = "") -> Text:
@@ -45,22 +46,32 @@ def draw(
 ) -> Iterator[Text]:
     """With `understood`, also the period, unit and scale that the figures were given."""
     yield title_line(excerpt.table)
-    yield from _Grid(excerpt, width, marks or {}, understood).lines()
+    for part in excerpt.parts():
+        yield from _Grid(part, width, marks or {}, understood).lines()
 
 
 class _Grid:
     def __init__(self, excerpt: Excerpt, width: int, marks: Marks, understood: bool) -> None:
         self.excerpt, self.width, self.marks = excerpt, width, marks
-        self.outline = list(excerpt.outline())
-        self.usual = {facet: self._usual(facet) for facet in _FACETS if understood}
+        self.outline = [line for line in excerpt.outline() if isinstance(line, Label)]
+        self.usual = {name: self._usual(facet) for name, facet in _FACETS.items() if understood}
         self.margin = len(str(excerpt.rows[-1].index + 1)) + _SPACE if excerpt.rows else _SPACE
-        labels = [_indented(line) for line in self.outline if isinstance(line, Label)]
-        longest = max(cell_len(printable(label)) for label in [excerpt.table.corner, *labels])
-        self.side = min(longest, _LONGEST_LABEL, max(width * 3 // 5, 16))
-        self.widths = {column.index: self._width(column.index) for column in excerpt.columns}
+        labels = map(_indented, self.outline)
+        longest = max(
+            cell_len(printable(label)) for label in [excerpt.table.corner, *self.usual, *labels]
+        )
+        self.widths = {each.index: self._width(each.index, each.path) for each in excerpt.columns}
+        spare = width - self.margin - sum(_SPACE + each for each in self.widths.values())
+        self.side = min(longest, _LONGEST_LABEL, max(spare, width // 3, 12))
 
     def lines(self) -> Iterator[Text]:
-        for number, block in enumerate(self._blocks()):
+        marked = {column for _, column in self.marks}
+        blocks = (
+            block
+            for block in self._blocks()
+            if not marked or any(column.index in marked for column in block.columns)
+        )
+        for number, block in enumerate(blocks):
             if number:
                 yield Text()
             for line in (*self._head(block), *self._body(block)):
@@ -80,11 +91,10 @@ class _Grid:
         cells = (self.excerpt.table.at(row.index, column) for row in self.excerpt.rows)
         return [cell for cell in cells if cell]
 
-    def _width(self, column: int) -> int:
+    def _width(self, column: int, path: HeaderPath) -> int:
         figures = [self._cell(cell).cell_len for cell in self._cells(column)]
         notes = [usual[column] for usual in self.usual.values()]
-        path = next(each.path for each in self.excerpt.columns if each.index == column)
-        heads = [min(cell_len(printable(name)), 20) for name in (*path[-1:], *notes)]
+        heads = [min(cell_len(printable(name)), _LONGEST_HEADER) for name in (*path[-1:], *notes)]
         words = [min(cell_len(word), 20) for name in path for word in printable(name).split()]
         return max(*figures, *heads, *words, len(column_letters(column)), 1)
 
@@ -103,12 +113,15 @@ class _Grid:
         widths = [self.widths[index] for index in indexes]
         for level in block.headers():
             yield from self._header_lines(level, widths, "bold")
-        for usual in self.usual.values():
-            yield from self._header_lines([Header(usual[i], 1) for i in indexes], widths, "green")
+        for name, usual in self.usual.items():
+            level = [Header(usual[index], 1) for index in indexes]
+            yield from self._header_lines(level, widths, "green", name)
         letters = [_right(text(column_letters(i), "cyan"), self.widths[i]) for i in indexes]
         yield self._line("", text(block.table.corner, "bold"), letters)
 
-    def _header_lines(self, level: list[Header], widths: list[int], style: str) -> Iterator[Text]:
+    def _header_lines(
+        self, level: list[Header], widths: list[int], style: str, name: str = ""
+    ) -> Iterator[Text]:
         rooms, start = [], 0
         for header in level:
             rooms.append(sum(widths[start : start + header.span]) + _SPACE * (header.span - 1))
@@ -122,14 +135,12 @@ class _Grid:
                     part = _ruled(part, room)
                 part.align("center" if header.span > 1 else "right", room)
                 parts.append(part)
-            yield self._line("", Text(), parts)
+            yield self._line("", text(name.rjust(self.side), "dim"), parts)
+            name = ""
 
     def _body(self, block: Excerpt) -> Iterator[Text]:
         for line in self.outline:
-            if isinstance(line, Gap):
-                if not self.marks:
-                    yield text(f"{' ' * self.margin}... {counted(line.rows, 'row')}", "dim")
-            elif line.row is None:
+            if line.row is None:
                 yield text(" " * self.margin + _indented(line), "italic")
             else:
                 yield from self._row_lines(block, line, line.row)
@@ -151,7 +162,8 @@ class _Grid:
     def _note(self, row: Row, cells: list[Cell]) -> str:
         notes = ["subtotal"] if row.subtotal and self.usual else []
         figures = [cell for cell in cells if _is_figure(cell)]
-        for facet, usual in self.usual.items():
+        for name, usual in self.usual.items():
+            facet = _FACETS[name]
             odd = {c.column: facet(c) or "-" for c in figures if facet(c) != usual[c.column]}
             if len(odd) == len(figures) and len(set(odd.values())) == 1:
                 notes += set(odd.values())

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from fractions import Fraction
 from typing import Any
 
 from crossfoot.document.model import Cell, Figure, Place, Sentence
+from crossfoot.executor.trace import json_value
 from crossfoot.explain.excerpt import Excerpt
 
 FORMAT_VERSION = 1
@@ -66,19 +66,13 @@ def _amount(amount: Cell | Figure) -> Record:
     period = amount.period
     return {
         "raw": amount.raw,
-        "value": _number(amount.value),
-        "scale": _number(amount.scale),
+        "value": json_value(amount.value),
+        "scale": json_value(amount.scale),
         "unit": amount.unit,
         "period": period and {**asdict(period), "end": period.end and period.end.isoformat()},
         "place": _place(amount.place),
     }
 
 
-def _number(value: Fraction | None) -> int | float | None:
-    if value is None:
-        return None
-    return int(value) if value.denominator == 1 else float(value)
-
-
 def _place(place: Place) -> Record:
-    return {key: value for key, value in asdict(place).items() if value is not None}
+    return {"sheet": place.sheet, "page": place.page, "line": place.line, "span": place.span}

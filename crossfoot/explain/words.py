@@ -31,6 +31,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def percent_words(confidence: float | None) -> str:
+    """Never rounded up to certainty."""
+    return "" if confidence is None else f"{min(confidence, 0.99):.0%}"
+
+
 def path_words(path: HeaderPath) -> str:
     return " > ".join(path)
 

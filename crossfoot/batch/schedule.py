@@ -1,0 +1,58 @@
+"""Cutting a batch into chunks, and handing them to an executor."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, as_completed
+from pathlib import Path
+from uuid import uuid4
+
+from crossfoot.batch.errors import BatchError
+from crossfoot.batch.work import Job, Record, Settings, answer_chunk
+
+_FEWEST_CHUNKS = 8
+_SMALLEST_CHUNK = 4
+_LARGEST_CHUNK = 64
+
+
+def answer_all(
+    jobs: Sequence[Job],
+    settings: Settings,
+    executor: Executor | None,
+    keep: Callable[[dict[Job, Record]], None],
+) -> None:
+    """Gives `keep` the records of each chunk as it finishes, in any order."""
+    run = uuid4().hex
+    if executor is None:
+        for chunk in chunks(jobs):
+            for job in chunk:
+                keep({job: answer_chunk([job], settings, run)[0]})
+        return
+    pending = {}
+    try:
+        for chunk in chunks(jobs):
+            pending[executor.submit(answer_chunk, chunk, settings, run)] = chunk
+        for future in as_completed(pending):
+            keep(dict(zip(pending.pop(future), future.result(), strict=True)))
+    except BrokenExecutor:
+        raise BatchError(
+            "A worker died, perhaps for lack of memory. Run the batch again, with fewer workers."
+        ) from None
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+def chunks(jobs: Sequence[Job]) -> Iterator[list[Job]]:
+    """Each chunk is on one file, and a job that is repeated is done once.
+
+    Every worker that gets a part of a file has to read it, so a file is split only when it has a
+    large share of the questions, or more than a kill should lose.
+    """
+    by_file: dict[Path, list[Job]] = defaultdict(list)
+    for job in dict.fromkeys(jobs):
+        by_file[job.file].append(job)
+    size = min(max(math.ceil(len(jobs) / _FEWEST_CHUNKS), _SMALLEST_CHUNK), _LARGEST_CHUNK)
+    for together in by_file.values():
+        count = math.ceil(len(together) / size)
+        yield from (together[start::count] for start in range(count))

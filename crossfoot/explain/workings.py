@@ -1,0 +1,94 @@
+"""An answer as terminal lines: the result, the steps, then the cells and sentences used."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from crossfoot.executor.trace import Bound, Source, Trace, TracedStep
+from crossfoot.explain.document import sentence_line
+from crossfoot.explain.excerpt import around
+from crossfoot.explain.grid import draw, text
+from crossfoot.explain.uses import all_notes, readings, source_place, source_words, uses
+from crossfoot.explain.words import percent_words
+from crossfoot.grammar.printer import operand_text
+
+if TYPE_CHECKING:
+    from crossfoot.pipeline.result import Answer
+
+_STEP_COLOURS = ("blue", "yellow", "green", "magenta", "red", "cyan")
+_OTHER_READINGS = 3
+
+
+def answer_lines(answer: "Answer", width: int) -> Iterator[Text]:
+    best, others = readings(answer)
+    yield text(str(answer), "bold" if answer.trace else "bold yellow")
+    if best and not answer.trace:
+        yield text(f"Best reading: {best.display}")
+    if best and answer.confidence is not None:
+        yield text(f"Confidence {percent_words(answer.confidence)}", "dim")
+    for note in all_notes(answer):
+        yield text(note, "yellow")
+    if best:
+        yield Text()
+        yield from step_lines(best.steps)
+        yield from _place_lines(best, width)
+    if best and not answer.trace and others:
+        yield Text()
+        yield text("Other readings", "bold")
+        for other in others[:_OTHER_READINGS]:
+            yield reading_line(other.trace, other.confidence)
+
+
+def step_lines(steps: Sequence[TracedStep], *, operands: bool = False) -> Iterator[Text]:
+    """With `operands`, each step is followed by where its operands came from."""
+    room = min(max(len(step.text) for step in steps), 48)
+    for step in steps:
+        number = text(f"#{step.index}", _style(step.index))
+        yield number + text(f"  {step.text:{room}}  = ") + text(step.display, "bold")
+        if operands:
+            yield from (Text("    ") + _operand_line(bound, step) for bound in step.operands)
+            yield from (text(f"    {note}", "yellow") for note in step.notes)
+
+
+def source_line(source: Source, style: str = "cyan") -> Text:
+    place = source_place(source)
+    line = text(source.name, style) + text(f"  {source.item.raw}  ", "bold")
+    return line + text(source_words(source)) + text(f"  ({place})" if place else "", "dim")
+
+
+def reading_line(trace: Trace, confidence: float | None) -> Text:
+    line = text(f"{percent_words(confidence):>4}  ", "dim") + text(trace.display, "bold")
+    return line + text(f"  {trace.reference_text}")
+
+
+def _operand_line(bound: Bound, step: TracedStep) -> Text:
+    if bound.source:
+        return source_line(bound.source, _style(step.index))
+    name = text(operand_text(bound.operand), "cyan")
+    return name + text(f"  {bound.display}", "bold")
+
+
+def _place_lines(trace: Trace, width: int) -> Iterator[Text]:
+    tables, sentences = uses(trace)
+    for use in tables:
+        marks = {(cell.row, cell.column): _style(steps[0]) for cell, steps in use.steps.items()}
+        yield Text()
+        yield from draw(around(use.table, use.steps, rows=3, columns=4), width, marks=marks)
+        yield from _cell_places([each for each in trace.sources if each.within is use.table])
+    if sentences:
+        yield Text()
+    for mention in sentences:
+        styles = {number: _style(steps[0]) for number, steps in mention.steps.items()}
+        yield sentence_line(mention.sentence, styles)
+
+
+def _cell_places(sources: list[Source]) -> Iterator[Text]:
+    for place, together in groupby(sources, source_place):
+        names = ", ".join(source.name for source in together)
+        yield text(names, "cyan") + text(f"  ({place})" if place else "", "dim")
+
+
+def _style(step: int) -> str:
+    return f"bold {_STEP_COLOURS[step % len(_STEP_COLOURS)]}"
