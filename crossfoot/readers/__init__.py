@@ -10,6 +10,7 @@ from crossfoot.readers import formats
 from crossfoot.readers.assemble import assemble
 from crossfoot.readers.limits import ReadError
 from crossfoot.readers.source import Progress
+from crossfoot.readers.spans import with_exact_spans
 
 
 def read(
@@ -29,10 +30,11 @@ def read(
         raise ReadError(f'the decimal mark cannot be {decimal!r}; use "." or ","')
     file = Path(path)
     with formats.naming(file):
-        blocks = formats.file_blocks(file, encoding, progress)
+        content = formats.of_file(file, encoding)
+        blocks = content.blocks(progress)
         if decimal:
             blocks = [replace(b, decimal=decimal) if isinstance(b, Grid) else b for b in blocks]
         document = assemble(blocks, file.name, keep_all=formats.is_one_table(file))
         if not (document.tables or document.sentences):
             raise ReadError("it holds no table and no text; check that it is the whole report")
-    return document
+    return with_exact_spans(document, content.data) if isinstance(content.data, str) else document

@@ -17,6 +17,7 @@ from crossfoot.readers.source import Progress, Source
 _SEPARATORS = "\t;|,"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?(?:\r\n?|\n)', re.I)
 _SEPARATES = re.compile(r";\S|[^\d\s],\S|\d,(?!\d{3}\b)\S")
+_THOUSANDS = re.compile(r"(?<=\d),\d{3}(?!\d)")
 _SAMPLE = 20_000
 
 
@@ -60,19 +61,68 @@ def _agreement(lines: list[str], separator: str) -> int:
 def _cells(
     source: Source, separator: str, start: int, progress: Progress | None
 ) -> Iterator[RawCell]:
-    text = source.text
-    reader = csv.reader(io.StringIO(text[start:], newline=""), delimiter=separator)
-    try:
-        for row, fields in enumerate(reader):
+    text, widest = source.text, 0
+    for row, (fields, first, end) in enumerate(_records(source, separator, start)):
+        if len(fields) > widest:
             limits.COLUMNS.check(len(fields))
-            for column, field in enumerate(fields):
-                if content := field.strip():
-                    written = content.replace('"', '""') if text.startswith('"', start) else content
-                    start = text.find(written, start)
-                    place = source.place(start, start + len(written))
-                    yield text_cell(row, column, field, place=place)
-                    start += len(written)
-            if progress and row % 4096 == 0:
-                progress(start, len(text))
+            if separator == "," and widest > 2:
+                _check_quoting(text[first:end], len(fields) - widest, source.line_place(first))
+            widest = len(fields)
+        at = first
+        for column, field in enumerate(fields):
+            if content := field.strip():
+                at, length = _find(text, content, at, end)
+                # The csv module has dropped the spaces that indent an unquoted label.
+                spaces = text[first:at] if column == 0 and text[first] == " " else ""
+                yield text_cell(
+                    row, column, spaces.strip('"') + field, place=source.place(at, at + length)
+                )
+                at += length
+        if progress and row % 4096 == 0:
+            progress(first, len(text))
+
+
+def _records(source: Source, separator: str, start: int) -> Iterator[tuple[list[str], int, int]]:
+    """Each record's fields, and the offsets at which it starts and ends."""
+    end, exhausted = start, False
+
+    def lines() -> Iterator[str]:
+        nonlocal end, exhausted
+        for line in io.StringIO(source.text[start:], newline=""):
+            end += len(line)
+            yield line
+        exhausted = True
+
+    first = start
+    try:
+        for fields in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+            if exhausted:
+                raise csv.Error("a quote is never closed")
+            yield fields, first, end
+            first = end
     except csv.Error as error:
-        raise ReadError(f"line {reader.line_num} is not CSV ({error}); check its quotes") from None
+        line = source.line_place(first).line
+        raise ReadError(
+            f"line {line} is cut short or not CSV ({error}); check its quotes"
+        ) from None
+
+
+def _find(text: str, content: str, start: int, end: int) -> tuple[int, int]:
+    """The offset and length of a field as it is written, with any quotes in it doubled."""
+    for written in (content, content.replace('"', '""')):
+        if (found := text.find(written, start, end)) >= 0:
+            return found, len(written)
+    return start, 0
+
+
+def _check_quoting(record: str, extra: int, place: Place) -> None:
+    """An unquoted 1,234 makes two fields, and pushes the rest under the wrong headers."""
+    if (
+        '"' not in record
+        and not record.rstrip().endswith(",")
+        and len(_THOUSANDS.findall(record)) >= extra
+    ):
+        raise ReadError(
+            f"line {place.line} has more fields than the lines above it; "
+            "put quotes around figures such as 1,234"
+        )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
@@ -40,10 +41,19 @@ _PIPE_TABLE = re.compile(r"^[ \t]*\|.*\|[ \t\r]*$|^[ :]*-[- :]*\|[- :|\r]*$", re
 _FILE_NAME = re.compile(r"[^\n,;|]{1,255}\.[a-z]{2,5}", re.I)
 
 
-def file_blocks(
-    path: Path, encoding: str | None = None, progress: Progress | None = None
-) -> list[Block]:
-    data, suffix = _content(path), path.suffix.lower()
+@dataclass(frozen=True, slots=True)
+class Content:
+    reader: str
+    data: str | bytes
+
+    def blocks(self, progress: Progress | None = None) -> list[Block]:
+        module = import_module(f"crossfoot.readers.{self.reader}")
+        blocks: list[Block] = module.blocks(self.data, progress)
+        return blocks
+
+
+def of_file(path: Path, encoding: str | None = None) -> Content:
+    data, suffix = _bytes(path), path.suffix.lower()
     reader = "pdf" if data.startswith(b"%PDF-") else _BY_SUFFIX.get(suffix)
     if reader is None and suffix not in _ANY_TEXT:
         remedy = _SAVE_AS.get(suffix, "use HTML, xlsx, PDF, Markdown, CSV, TSV or plain text")
@@ -53,15 +63,15 @@ def file_blocks(
             "it is encrypted, or in an old Office format; save it as .xlsx with no password"
         )
     if reader in ("pdf", "workbook"):
-        return _run(reader, data, progress)
+        return Content(reader, data)
     text = decode(data, encoding)
-    return _run(reader or _reader_of(text), text, progress)
+    return Content(reader or _reader_of(text), text)
 
 
-def string_blocks(text: str) -> list[Block]:
+def of_string(text: str) -> Content:
     if _FILE_NAME.fullmatch(text):
         raise ReadError(f"{text!r} is taken as a table's text; to read that file, pass a Path")
-    return _run(_reader_of(text), text, None)
+    return Content(_reader_of(text), text)
 
 
 def is_one_table(path: Path) -> bool:
@@ -78,7 +88,7 @@ def naming(path: Path) -> Iterator[None]:
         raise ReadError(f"cannot read {str(path)!r}: {error}") from error
 
 
-def _content(path: Path) -> bytes:
+def _bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limits.BYTES.most + 1)
@@ -99,8 +109,3 @@ def _reader_of(text: str) -> str:
     if _PIPE_TABLE.search(text):
         return "markdown"
     return "delimited" if is_delimited(text) else "plain"
-
-
-def _run(reader: str, content: str | bytes, progress: Progress | None) -> list[Block]:
-    blocks: list[Block] = import_module(f"crossfoot.readers.{reader}").blocks(content, progress)
-    return blocks

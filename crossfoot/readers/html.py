@@ -52,11 +52,14 @@ class _Run:
     parts: list[str] = field(default_factory=list)
     look: _Inherited | None = None
     indent: float = 0
+    broken: bool = False
+    """Whether the last thing in it is a line break."""
 
     def add(self, text: str, look: _Inherited) -> None:
         self.parts.append(text)
         if text.isspace():
             return
+        self.broken = False
         if self.look is None:
             before = "".join(self.parts)
             before = before[: len(before) - len(before.lstrip())]
@@ -133,10 +136,13 @@ class _Walk:
         if is_cell and not len(element) and not (element.text or "").strip():
             self._claim(element)
             return False
+        if tag == "pre" and self._table is None:
+            self._preformatted(element)
+            return False
         if tag in _BLOCKS:
             self._enter_block(element, tag, is_cell)
         elif tag == "br":
-            self._run.parts.append(" ")
+            self._break_line(element)
         elif style.raised and is_footnote_mark("".join(islice(element.itertext(), 8))):
             return False
         elif style.spaced:
@@ -145,6 +151,23 @@ class _Walk:
         if text := element.text:
             self._run.add(text, look)
         return True
+
+    def _break_line(self, element: Any) -> None:
+        """Two breaks end a paragraph, and one ends a line of a title."""
+        run = self._run
+        if self._cell is None and run.look and (run.look.bold or run.broken):
+            self._end_paragraph(start := self._markup.start(element))
+            self._run.start = start
+        else:
+            run.parts.append(" ")
+            run.broken = True
+
+    def _preformatted(self, element: Any) -> None:
+        from crossfoot.readers import plain
+
+        self._end_paragraph()
+        text = "".join(element.itertext())
+        self._blocks += self._markup.placed(plain.blocks(text), text, self._markup.start(element))
 
     def _pass_over(self, element: Any, is_blank_cell: bool) -> None:
         if is_blank_cell:
@@ -207,7 +230,7 @@ class _Walk:
                 )
             )  # fmt: skip
 
-    def _end_paragraph(self) -> None:
+    def _end_paragraph(self, limit: int | None = None) -> None:
         run = self._run
         if run.look is None:
             run.parts.clear()
@@ -216,7 +239,8 @@ class _Walk:
         text, look = run.text(), run.look
         if text and not is_page_number(text) and not (look.link and len(text) < 80):
             level = look.heading or heading_level(text, Look(look.bold, look.italic, look.large))
-            self._blocks.append(Paragraph(text, level, self._markup.paragraph_place(run.start)))
+            place = self._markup.paragraph_place(run.start, limit)
+            self._blocks.append(Paragraph(text, level, place))
 
 
 def _inherit(look: _Inherited, element: Any, tag: str, style: Style, is_cell: bool) -> _Inherited:

@@ -61,9 +61,9 @@ def _is_whole_table(item: Any) -> bool:
 def _blocks(table: Any) -> list[Block]:
     if isinstance(table, os.PathLike):
         with formats.naming(Path(table)):
-            return formats.file_blocks(Path(table))
+            return formats.of_file(Path(table)).blocks()
     if isinstance(table, str):
-        return formats.string_blocks(table)
+        return formats.of_string(table).blocks()
     if _is_pandas(table):
         return [grid_of_frame(table.to_frame() if table.ndim == 1 else table)]
     if isinstance(table, list) and all(isinstance(row, Mapping) for row in table):

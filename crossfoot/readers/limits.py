@@ -31,6 +31,7 @@ LINES = Limit(2_000_000, "lines")
 TAGS = Limit(8_000_000, "tags")
 AREA = Limit(10_000_000, "cells in a sheet, blank ones counted", "delete its far-off columns")
 COLUMNS = Limit(16_384, "columns in a table")
+ALIGNED_COLUMNS = Limit(200, "columns in a table of aligned text", "save the table as CSV")
 SPAN = Limit(1_000, "rows or columns in one merged cell", "correct or remove that merge")
 NESTING = Limit(2_000, "levels of nesting", "close the tags that are left open")
 

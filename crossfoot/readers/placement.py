@@ -13,6 +13,7 @@ from crossfoot.readers.sentences import split_sentences
 
 _PLACEHOLDER = re.compile(r"[#\[<{]+ ?table ?\d+ ?[#\]>}]+", re.I)
 _POINTS_AHEAD = re.compile(r"\bas follows|\b(?:following|below)\b|\btable\b", re.I)
+_NOTE_WORDING = re.compile(r"\bin |\(|^\w+ of ", re.I)
 _WORD = re.compile(r"[a-z]{4,}")
 
 
@@ -24,6 +25,8 @@ def interleaved(passages: list[str], tables: list[list[Block]]) -> list[Block]:
     note = _common_note(sentences)
     following: dict[int, list[Block]] = {}
     for number, table in zip(after, tables, strict=True):
+        if 0 <= number < len(sentences) - 1 and _is_bare_note(sentences[number + 1]):
+            number += 1
         above = [] if number in following else sentences[max(number - 1, 0) : number + 1]
         introduced = any(read_note(text).scale for text in above)
         following.setdefault(number, []).extend(_noted(table, "" if introduced else note))
@@ -75,8 +78,11 @@ def _common_note(sentences: list[str]) -> str:
     notes = [text for text in sentences if read_note(text).scale]
     if len({read_note(text).scale for text in notes}) != 1:
         return ""
-    general = (text for text in notes if _cue(text) < 5 and re.search(r"\bin |\(", text, re.I))
-    return next(general, "")
+    return next(filter(_is_bare_note, notes), "")
+
+
+def _is_bare_note(text: str) -> bool:
+    return len(text) < 100 and _cue(text) == 1 and _NOTE_WORDING.search(text) is not None
 
 
 def _noted(table: list[Block], note: str) -> list[Block]:

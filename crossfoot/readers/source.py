@@ -14,6 +14,7 @@ Progress = Callable[[int, int], None]
 """Told how much is done, and of what total."""
 
 _LINE_END = re.compile(r"\r\n?|\n")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
@@ -24,7 +25,8 @@ def decode(data: bytes, encoding: str | None) -> str:
             "it is binary, or not in UTF-8, UTF-16 or Windows-1252; "
             "if it is text, name its encoding with the encoding option"
         )
-    return text.removeprefix("\ufeff")
+    # Blanked, not removed, so that offsets stay true.
+    return _COLOUR_CODE.sub(lambda code: " " * len(code[0]), text.removeprefix("\ufeff"))
 
 
 def _detected(data: bytes) -> str | None:
@@ -65,12 +67,12 @@ class Source:
             start = match.end()
         yield start, self.text[start:end]
 
-    def moved(self, blocks: Iterable[Block], offset: int) -> Iterator[Block]:
+    def moved(self, blocks: Iterable[Block], offset: int, *, spans: bool = True) -> Iterator[Block]:
         """Blocks read from the excerpt that starts at `offset`, placed in the whole text."""
         lines_before = bisect_right(self._line_starts, offset) - 1
 
         def move(place: Place) -> Place:
-            if place.span:
+            if place.span and spans:
                 return self.place(place.span[0] + offset, place.span[1] + offset)
             return Place(line=lines_before + (place.line or 1))
 

@@ -33,9 +33,8 @@ class Columns(list[Column]):
     def __init__(self, body: Sequence[Line]) -> None:
         rows = [line for line in body if is_figure_row(line)]
         labelled = [line for line in body if not line.pieces[0].is_value or line.pieces[0].is_year]
-        edge = _first_column(
-            rows, min((line.left for line in labelled), default=body[0].frame.left)
-        )
+        margin = min((line.left for line in labelled), default=body[0].frame.left)
+        edge = _first_column(rows, margin)
         labels = [row.pieces[0] for row in rows if _starts_with_label(row, edge)]
         self.labels_end = max(
             (p.right for p in labels if p.right < edge), default=rows[0].frame.left

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from crossfoot.document.raw import Block, Grid, RawCell
+from crossfoot.readers import limits
 from crossfoot.readers.layout.body import body_cells
 from crossfoot.readers.layout.columns import Columns
 from crossfoot.readers.layout.headers import header_cells
@@ -25,6 +26,7 @@ def blocks_of(lines: Sequence[Line]) -> list[Block]:
         columns = Columns(body)
         if not columns:
             continue
+        limits.ALIGNED_COLUMNS.check(len(columns))
         header = header_cells(lines[region.start : region.body], columns)
         turned = region.start == done and lines[done - 1].frame is not lines[done].frame
         if not (turned and header and _wording(header) == _wording(open_header)):

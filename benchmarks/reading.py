@@ -1,0 +1,106 @@
+"""How fast reports are read, and how time and memory grow with their size.
+
+    python benchmarks/reading.py FILING.html [OTHER_REPORT ...]
+
+Each run is a fresh process, so that no cache is warm. Times are CPU times without imports, the
+least of several runs; memory is the growth of the process's peak size.
+"""
+
+import json
+import random
+import re
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+RUNS = 5
+MOST_TIMES_LXML = 15
+MOST_GROWTH = 12
+
+
+def measure_here(job: str, path: Path) -> None:
+    import importlib
+
+    import lxml.html
+
+    from crossfoot.readers import read
+
+    for reader in ("delimited", "html", "markdown", "pdf", "workbook"):
+        importlib.import_module(f"crossfoot.readers.{reader}")
+    importlib.import_module("charset_normalizer")
+    memory, start = peak_megabytes(), time.process_time()
+    _kept = read(path) if job == "read" else lxml.html.fromstring(path.read_bytes())
+    print(json.dumps([time.process_time() - start, peak_megabytes() - memory]))
+
+
+def peak_megabytes() -> float:
+    per_megabyte = 1e6 if sys.platform == "darwin" else 1e3
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / per_megabyte
+
+
+def measure(path: Path, job: str = "read", runs: int = RUNS) -> tuple[float, float]:
+    command = [sys.executable, __file__, "--one", job, str(path)]
+    results = [json.loads(subprocess.check_output(command)) for _ in range(runs)]
+    seconds, megabytes = map(min, zip(*results, strict=True))
+    print(f"{job:5}{path.name:48}{seconds:7.3f} s{megabytes:7.0f} MB")
+    return seconds, megabytes
+
+
+def ten_filings(filing: Path, folder: Path) -> Path:
+    """The body ten times over, with other figures each time so that caches do not flatter."""
+    text = filing.read_text(encoding="latin-1")
+    body = re.sub(r"(?is)^.*?<body[^>]*>|</body>.*", "", text)
+    copies = (
+        re.sub(r"(?<=\d,\d\d)\d\b", lambda digit, n=n: str((int(digit[0]) + n) % 10), body)
+        for n in range(10)
+    )
+    path = folder / f"ten_times_{filing.name}"
+    path.write_text(f"<html><body>{''.join(copies)}</body></html>", encoding="latin-1")
+    return path
+
+
+def ledger(rows: int, folder: Path) -> Path:
+    draw = random.Random(0)
+    lines = [
+        f"Account {row}," + ",".join(f"{draw.uniform(0, 1e6):.2f}" for _ in range(4))
+        for row in range(rows)
+    ]
+    path = folder / f"{rows}_rows.csv"
+    path.write_text("\n".join(["Account,2021,2022,2023,2024", *lines]))
+    return path
+
+
+def within(what: str, ratio: float, most: int) -> bool:
+    print(f"     {what}: {ratio:.1f} times (at most {most})")
+    return ratio <= most
+
+
+def growth(small: tuple[float, float], large: tuple[float, float]) -> bool:
+    in_time = within("time", large[0] / small[0], MOST_GROWTH)
+    return within("memory", large[1] / small[1], MOST_GROWTH) and in_time
+
+
+def main(filing: Path, others: list[Path]) -> bool:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        bare, once = measure(filing, "lxml"), measure(filing)
+        met = [
+            within("against lxml", once[0] / bare[0], MOST_TIMES_LXML),
+            growth(once, measure(ten_filings(filing, folder), runs=2)),
+            growth(measure(ledger(10_000, folder)), measure(ledger(100_000, folder), runs=2)),
+        ]
+    for other in others:
+        measure(other, runs=3)
+    return all(met)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    if sys.argv[1] == "--one":
+        measure_here(sys.argv[2], Path(sys.argv[3]))
+    else:
+        sys.exit(0 if main(Path(sys.argv[1]), [Path(name) for name in sys.argv[2:]]) else 1)

@@ -1,0 +1,51 @@
+"""The exact span of each figure in prose, where tags, entities or line ends have shifted it.
+
+A paragraph's numbers come in the same order in the file as in its text, so the two are matched up.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from crossfoot.document.model import Document, Figure, Sentence
+from crossfoot.readers.source import Source
+
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_NUMBER_OR_MARKUP = re.compile(rf"<[a-zA-Z/!][^<>]*>|&#?\w+;|({_NUMBER.pattern})")
+
+
+def with_exact_spans(document: Document, text: str) -> Document:
+    if not any(sentence.figures for sentence in document.sentences):
+        return document
+    source = Source(text)
+    sentences: list[Sentence] = []
+    # Sentences that could not be placed one by one share the span of their paragraph.
+    for span, group in groupby(document.sentences, key=lambda sentence: sentence.place.span):
+        paragraph = list(group)
+        if span and any(sentence.figures for sentence in paragraph):
+            written = (match for match in _NUMBER_OR_MARKUP.finditer(text, *span) if match[1])
+            paragraph = [_pinned(sentence, written, source) for sentence in paragraph]
+        sentences += paragraph
+    return replace(document, sentences=tuple(sentences))
+
+
+def _pinned(sentence: Sentence, written: Iterator[re.Match[str]], source: Source) -> Sentence:
+    found: dict[int, tuple[int, int]] = {}
+    for number in _NUMBER.finditer(sentence.text):
+        if match := next((match for match in written if match[0] == number[0]), None):
+            found[number.start()] = match.span()
+    figures = (_figure(figure, found, source) for figure in sentence.figures)
+    return replace(sentence, figures=tuple(figures))
+
+
+def _figure(figure: Figure, found: dict[int, tuple[int, int]], source: Source) -> Figure:
+    """The span is the whole figure's if it is written in one piece, and otherwise its digits'."""
+    digits = _NUMBER.search(figure.raw)
+    if not digits or figure.start + digits.start() not in found:
+        return figure
+    start, end = found[figure.start + digits.start()]
+    if source.text.startswith(figure.raw, start - digits.start()):
+        start -= digits.start()
+        end = start + len(figure.raw)
+    return replace(figure, place=source.place(start, end))
