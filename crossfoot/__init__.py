@@ -9,6 +9,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from crossfoot.batch import ask_many as ask_many
+    from crossfoot.batch import run_batch as run_batch
     from crossfoot.document.model import Document as Document
     from crossfoot.errors import CrossfootError as CrossfootError
     from crossfoot.pipeline.asking import answer as answer
@@ -24,8 +26,10 @@ _EXPORTS = {
     "Document": "crossfoot.document.model",
     "answer": "crossfoot.pipeline.asking",
     "ask": "crossfoot.pipeline.asking",
+    "ask_many": "crossfoot.batch",
     "execute": "crossfoot.pipeline.result",
     "read": "crossfoot.readers",
+    "run_batch": "crossfoot.batch",
 }
 __all__ = sorted(_EXPORTS)
 

@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--generator-base", metavar="NAME", help="with --from base: a BERT-like encoder")
     add("--retriever-base", metavar="NAME", help="likewise, with the same vocabulary")
+    add("--no-calibration", dest="calibrate", action="store_false", help="leave the dev sets alone")
     add("--seed", type=int)
     add("--device", choices=("cpu", "cuda"))
 

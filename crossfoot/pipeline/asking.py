@@ -1,26 +1,20 @@
-"""`ask` and `answer`: the best guess, or the reason for giving none."""
+"""`ask` and `answer`: the public calls that use a model."""
 
 from collections.abc import Sequence
 from os import PathLike
-from textwrap import shorten
 
 from crossfoot.document.model import Document
 from crossfoot.errors import CrossfootError
-from crossfoot.pipeline.checks import missing, wants_prose
-from crossfoot.pipeline.confidence import Calibration
-from crossfoot.pipeline.guesses import Guesses, guess
+from crossfoot.pipeline.decision import decide
+from crossfoot.pipeline.guesses import guess
 from crossfoot.pipeline.model import load_model
-from crossfoot.pipeline.result import Alternative, Answer
-from crossfoot.question.analysis import Question, analyse
+from crossfoot.pipeline.result import Answer
+from crossfoot.question.analysis import analyse
 from crossfoot.question.glossary import load_glossary
 from crossfoot.readers.inputs import to_document
-from crossfoot.retriever.ranking import index_of
 
 LONGEST_QUESTION = 600
 """In characters."""
-DECLINING = 0.5
-RULED_OUT = 0.1
-"""What is left of the confidence in a guess that a rule says the document cannot support."""
 
 Folder = str | PathLike[str]
 
@@ -60,73 +54,7 @@ def ask(
     _check(document, question, min_confidence)
     asked = analyse(" ".join(question.split()), load_glossary(glossary))
     loaded = load_model(model)
-    if wants_prose(asked):
-        return Answer.not_found(_prose_reason(document, asked), document, question=question)
-    lacking = missing(asked, document)
-    if lacking and min_confidence != 0:
-        return Answer.not_found(lacking, document, question=question)
-    guesses = guess(loaded, document, asked)
-    threshold = loaded.calibration.threshold if min_confidence is None else min_confidence
-    return _decided(guesses, lacking, loaded.calibration, threshold, document, question)
-
-
-def _decided(
-    guesses: Guesses,
-    lacking: str | None,
-    calibration: Calibration,
-    threshold: float,
-    document: Document,
-    question: str,
-) -> Answer:
-    evidence = guesses.evidence
-    if not guesses.ranked:
-        reason = "The document has no figures that bear on this question."
-        return Answer.not_found(reason, document, question=question, evidence=evidence)
-    readings: list[Alternative] = []
-    ceiling = 1.0
-    for each in guesses.ranked:  # each is at most as likely as the one before, and as what is left
-        own = calibration.confidence(each.signals) * (RULED_OUT if lacking else 1)
-        readings.append(Alternative(each.trace, confidence := min(own, ceiling)))
-        ceiling = max(min(confidence, ceiling - confidence), 0.0)
-    best, confidence = guesses.ranked[0], readings[0].confidence or 0.0
-
-    absence = lacking or best.review.conflict
-    doubtful = confidence < threshold and best.review.wording.absent
-    if not absence and (guesses.declining > DECLINING or doubtful):
-        absence = best.review.doubt or "The nearest figures are not the ones asked for."
-    if absence and threshold > 0:
-        return Answer.not_found(
-            absence, document, alternatives=readings, question=question, evidence=evidence
-        )
-    others, notes = readings[1:], (*best.notes, *filter(None, [absence]))
-    if confidence >= threshold:
-        return Answer.answered(
-            best.trace,
-            confidence,
-            alternatives=others,
-            question=question,
-            notes=notes,
-            evidence=evidence,
-        )
-    reason = f"The best reading has confidence {confidence:.2f}, under {threshold:.2f}."
-    return Answer.unsure(
-        best.trace,
-        confidence,
-        f"{reason} {best.review.doubt or ''}".strip(),
-        alternatives=others,
-        question=question,
-        notes=notes,
-        evidence=evidence,
-    )
-
-
-def _prose_reason(document: Document, question: Question) -> str:
-    reason = "The question asks for an explanation, not a figure."
-    if sentence := index_of(document).closest_sentence(question):
-        return (
-            f'{reason} The closest sentence is S{sentence.number}: "{shorten(sentence.text, 500)}"'
-        )
-    return reason
+    return decide(guess(loaded, document, asked), loaded.calibration, min_confidence)
 
 
 def _check(document: object, question: object, min_confidence: object) -> None:

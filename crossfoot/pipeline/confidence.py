@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 class Calibration:
     """Until it is fitted, the confidence is the generator's own probability."""
 
-    weights: Mapping[str, float] = field(default_factory=lambda: {"probability": 1.0})
+    weights: Mapping[str, float] = field(
+        default_factory=lambda: {"probability": 1.0, "lacking": -3.0}
+    )
     threshold: float = 0.8
     """The default `min_confidence`."""
 

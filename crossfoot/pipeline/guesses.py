@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from textwrap import shorten
 
 from crossfoot.document.evidence import Evidence
 from crossfoot.document.model import Cell, Document
@@ -15,11 +16,12 @@ from crossfoot.executor.trace import Trace
 from crossfoot.generator.selection import select
 from crossfoot.grammar.errors import ProgramError
 from crossfoot.grammar.syntax import CellRef, Program, Reference, TextRef
-from crossfoot.pipeline.checks import Review, review
+from crossfoot.pipeline.checks import Review, missing, review, wants_prose
 from crossfoot.pipeline.confidence import logit
 from crossfoot.pipeline.formulas import by_formula
 from crossfoot.pipeline.model import Model
 from crossfoot.question.analysis import Question, analyse
+from crossfoot.retriever.ranking import index_of
 
 MOST_GUESSES = 5
 WRONG_PERIOD = 0.05
@@ -41,10 +43,14 @@ class Guess:
 
 @dataclass(frozen=True)
 class Guesses:
-    ranked: Sequence[Guess]
-    declining: float
+    document: Document
+    question: Question
+    lacking: str | None
+    """Why, by rule, the document cannot answer: a year or company that it lacks, or prose."""
+    ranked: Sequence[Guess] = ()
+    declining: float = 0.0
     """The generator's probability that the evidence holds no answer."""
-    evidence: Sequence[tuple[Reference, float]]
+    evidence: Sequence[tuple[Reference, float]] = ()
 
 
 @dataclass
@@ -59,6 +65,9 @@ class _Pool:
 
 
 def guess(model: Model, document: Document, question: Question) -> Guesses:
+    if wants_prose(question):
+        return Guesses(document, question, _prose_reason(document, question))
+    lacking = missing(question, document)
     evidence = select(model.retriever.rank(document, question))
     places = _places(evidence)
     readings = model.generator.write(document, question, evidence) if evidence else []
@@ -81,12 +90,20 @@ def guess(model: Model, document: Document, question: Question) -> Guesses:
         Guess(
             pool.trace,
             pool.review,
-            _signals(pool, ranked, declining, dict(places)),
+            _signals(pool, ranked, declining, dict(places)) | {"lacking": float(bool(lacking))},
             tuple(note for note in (pool.note, pool.review.note) if note),
         )
         for pool in ranked
     ]
-    return Guesses(guesses, declining, places)
+    return Guesses(document, question, lacking, guesses, declining, places)
+
+
+def _prose_reason(document: Document, question: Question) -> str:
+    reason = "The question asks for an explanation, not a figure."
+    if sentence := index_of(document).closest_sentence(question):
+        quoted = shorten(sentence.text, 500)
+        return f'{reason} The closest sentence is S{sentence.number}: "{quoted}"'
+    return reason
 
 
 def _weight(pool: _Pool) -> float:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from textwrap import shorten
 
 from crossfoot.document.model import HeaderPath
 from crossfoot.document.raw import Paragraph
@@ -114,4 +115,5 @@ def _names_a_subject(text: str) -> bool:
 def _best_title(lines: list[str]) -> str:
     """The first line that names a statement, or else the first that names anything."""
     names = [clean(line) for line in lines if _names_a_subject(line) and not _NOTES.match(line)]
-    return next(filter(_STATEMENT.search, names), names[0] if names else "")
+    title = next(filter(_STATEMENT.search, names), names[0] if names else "")
+    return shorten(title, 2 * MAX_TITLE, placeholder=" …")

@@ -48,5 +48,7 @@ class Recipe:
     temperature: float = 0.1
     program_weight: float = 0.96
     """MGCC's lambda."""
+    calibrate: bool = True
+    """Whether to score the dev sets in `data`, and fit the confidence on half of each."""
     seed: int = 0
     device: str = "cpu"

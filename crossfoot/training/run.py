@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from crossfoot.modeling.folder import Graph, ModelFolder, write_folder
 from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
 from crossfoot.training import corpus, stages
+from crossfoot.training.assessment import assess
 from crossfoot.training.loop import WORKERS, Progress, fit
 from crossfoot.training.networks import Networks
 from crossfoot.training.recipe import Recipe, TrainingError
@@ -39,39 +41,47 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
         if recipe.start
         else Networks.from_bases(recipe.retriever_base, recipe.generator_base)
     )
-    examples = corpus.load(recipe, report)
-    gc.freeze()  # millions of cells live for the whole run; scanning them again is wasted
     checkpoints = out / CHECKPOINTS
-    if not resuming:
-        checkpoints.mkdir(parents=True)
-        (checkpoints / "recipe.json").write_text(_described(recipe), encoding="utf-8")
+    runs = earlier.get("training", [])
+    if recipe.encoder_examples or recipe.scorer_examples or recipe.generator_examples:
+        examples = corpus.load(recipe, report)
+        gc.freeze()  # millions of cells live for the whole run; scanning them again is wasted
+        if not resuming:
+            checkpoints.mkdir(parents=True)
+            (checkpoints / "recipe.json").write_text(_described(recipe), encoding="utf-8")
+        progress = _fit_networks(networks, examples, recipe, checkpoints, report)
+        for reason, count in sorted(progress.dropped.items()):
+            report(f"dropped {count:,} of {reason}")
+        runs.append(_record(recipe, examples, progress))
 
-    with ThreadPoolExecutor(
-        WORKERS, initializer=torch.set_flush_denormal, initargs=(True,)
-    ) as pool:
+    files = networks.files()
+    facts = {"shapes": networks.shapes(), "calibration": earlier.get("calibration")}
+    facts |= {"training": runs, "scores": {}}
+    write_folder(out, files, facts)
+    if recipe.data and recipe.calibrate:
+        write_folder(out, files, facts | assess(out, recipe.data, report))
+    shutil.rmtree(checkpoints, ignore_errors=True)
+
+
+def _fit_networks(
+    networks: Networks,
+    examples: corpus.Corpus,
+    recipe: Recipe,
+    checkpoints: Path,
+    report: Callable[[str], None],
+) -> Progress:
+    """Each stage learns from the int8 form of those before it, which is what serving gives it."""
+    with ThreadPoolExecutor(WORKERS, initializer=partial(torch.set_flush_denormal, True)) as pool:
+        learn = partial(fit, folder=checkpoints, pool=pool, report=report)
         if recipe.encoder_examples:
-            fit(stages.encoder_stage(networks, examples, recipe), checkpoints, pool, report)
+            learn(stages.encoder_stage(networks, examples, recipe))
         vectors = Vectors(networks.tokenizer, Graph(networks.headers_graph(), 1), 1_000_000)
         if recipe.scorer_examples:
-            scorer = stages.scorer_stage(networks, vectors, examples, recipe, pool)
-            fit(scorer, checkpoints, pool, report)
-            del scorer
+            learn(stages.scorer_stage(networks, vectors, examples, recipe, pool))
+        if not recipe.generator_examples:
+            return Progress()
         retriever = Retriever(vectors, Graph(networks.scorer_graph(), 1))
-        progress = Progress()
-        if recipe.generator_examples:
-            generator = stages.generator_stage(networks, retriever, examples, recipe)
-            progress = fit(generator, checkpoints, pool, report)
-    for reason, count in sorted(progress.dropped.items()):
-        report(f"dropped {count:,} of {reason}")
-
-    facts = {
-        "shapes": networks.shapes(),
-        "calibration": earlier.get("calibration"),
-        "training": [*earlier.get("training", []), _record(recipe, examples, progress)],
-        "scores": {},
-    }
-    write_folder(out, networks.files(), facts)
-    shutil.rmtree(checkpoints)
+        return learn(stages.generator_stage(networks, retriever, examples, recipe))
 
 
 def _is_resumed(recipe: Recipe, out: Path) -> bool:
@@ -94,7 +104,7 @@ def _described(recipe: Recipe) -> str:
 
 def _record(recipe: Recipe, examples: corpus.Corpus, progress: Progress) -> dict[str, Any]:
     """What the manifest says of this run. It may be shared, so it names no path."""
-    private = {"data", "saved", "start"}
+    private = {"data", "saved", "start", "calibrate"}
     if recipe.start:
         private |= {"generator_base", "retriever_base"}
     return {

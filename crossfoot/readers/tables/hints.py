@@ -46,6 +46,8 @@ _KINDS = tuple(
         (
             "count",
             r"^(?:total |average )?(?:number|no\.|#) of|\b(?:headcount|ratio|multiple)$"
+            r"|(?:policies|stores|restaurants|customers|subscribers|homes|locations|branches)"
+            r" \(?(?:in force|open|closed|at (?:the )?(?:end|period|year))"
             r"|^(?:\S+ ){0,2}employees\b|^ratio of|^number$|^(?:\w+ ){1,2}/ (?:\w+ )?(?:income|ebitda|equity)$",
         ),
     )

@@ -70,6 +70,9 @@ class Measurer:
             self._notes[header] = note
             self._hints[header] = {column: hint_of(own) for column, own in names.items()}
 
+        notes = {hint.note for hints in self._hints.values() for hint in hints.values()}
+        self._notes_differ = len({note.unit for note in notes if note.scale}) > 1
+
     def measure_row(
         self, item: Placed
     ) -> Iterator[tuple[Entry, int, Fraction | None, str | None, Fraction | None]]:
@@ -99,9 +102,11 @@ class Measurer:
         if row.note is not SILENT or over.note is not SILENT:
             note = merge_notes(row.note, over.note, note)
         hint = _deciding(row, over, figure, currency is not None)
-        # A column with a scale of its own and no sign may hold tonnes as well as dollars.
-        currency = currency or (None if over.note.scale else self._currency)
         money = note.unit if unit in (None, "USD") and note.unit else unit or currency
+        if self._notes_differ and over.note.scale and not (over.note.unit or currency):
+            money = None  # "'000 kg" beside "$'000".
+        elif money is None:
+            money = self._currency
         if hint.kind == "each":
             return money, ONE
         if unit is None and hint.kind and hint.kind != "amount":
@@ -115,7 +120,7 @@ def _deciding(row: Hint, column: Hint, figure: Figure | None, among_money: bool)
     """Of what the row and the column say, the one that fits the figure."""
     if column.kind == "amount":
         return row if row.own and row.kind in ("each", "percent") else NO_HINT
-    for hint in (row, column) if row.own and column.kind in ("each", "count") else (column, row):
+    for hint in (row, column) if row.own and row.kind in PROPORTIONS else (column, row):
         doubtful = hint.kind == "maybe shares" or (hint is column and hint.kind == "shares")
         if hint.kind and not (doubtful and among_money) and _fits(hint, figure):
             return hint

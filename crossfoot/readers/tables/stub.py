@@ -48,6 +48,8 @@ class Stub:
 
 def find_stub(header: list[Line], body: list[Line]) -> Stub:
     sample = [line for line in body[:300] if len(line) > 1] or body[:300]
+    # A header that comes again further down says nothing about the labels.
+    sample = [line for line in sample if any(e.amount or e.void for e in line)] or sample
     columns: dict[int, Line] = defaultdict(list)
     for line in sample:
         for entry in line:

@@ -1,0 +1,114 @@
+"""crossfoot eval"""
+
+import argparse
+import json
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rich.progress import track
+from rich.text import Text
+
+import crossfoot
+from crossfoot.cli.exits import Exit
+from crossfoot.cli.options import positive_integer
+from crossfoot.cli.screen import Screen
+from crossfoot.errors import CrossfootError
+from crossfoot.explain.words import printable
+
+if TYPE_CHECKING:
+    from crossfoot.evaluation.case import Case
+    from crossfoot.evaluation.report import Outcome
+
+_SETS = ("finqa", "tatqa", "hitab", "multihiertt")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("set", choices=_SETS, metavar="SET", help=", ".join(_SETS))
+    parser.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="in the set's layout; labels optional"
+    )
+    parser.add_argument(
+        "--predictions", type=Path, metavar="OUT", help="write the set's prediction file"
+    )
+    parser.add_argument(
+        "--model", type=Path, metavar="FOLDER", help="a model that `crossfoot train` exported"
+    )
+    parser.add_argument(
+        "--limit", type=positive_integer, metavar="N", help="only the first N questions"
+    )
+    parser.add_argument(
+        "--raw", action="store_true", help="FinQA only: leave its text tokenised, as published"
+    )
+    parser.add_argument("--misses", action="store_true", help="list each wrong answer")
+    parser.add_argument("--json", action="store_true", help="print the scores as JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    from crossfoot.evaluation.report import miss, outcome, summary
+
+    _check_options(args)
+    cases, outcomes = _cases(args), []
+    errors = Screen(stderr=True)
+    for case in track(
+        cases, "Answering", console=errors, transient=True, disable=not errors.is_terminal
+    ):
+        answer = crossfoot.ask(case.document, case.question, min_confidence=0, model=args.model)
+        outcomes.append(outcome(case, answer, every_recall=args.set == "finqa"))
+
+    scores = summary(outcomes)
+    if args.misses:
+        scores["misses"] = [miss(each) for each in outcomes if each.cause]
+    if args.json:
+        print(json.dumps(scores))
+    else:
+        Screen().show(Text(printable(line)) for line in _lines(scores))
+    if args.predictions:
+        _write_predictions(args.predictions, outcomes, by_id=args.set == "tatqa")
+    return Exit.OK
+
+
+def _check_options(args: argparse.Namespace) -> None:
+    """Before any question is answered, since a whole set takes minutes."""
+    if args.raw and args.set != "finqa":
+        raise CrossfootError("only FinQA's text is tokenised; leave out --raw")
+    if out := args.predictions:
+        if out.is_dir() or not out.parent.is_dir():
+            raise CrossfootError(f"cannot write {out}; name a file in a folder that exists")
+        if out.exists() and any(file.exists() and out.samefile(file) for file in args.files):
+            raise CrossfootError(f"{out} is an input; name another file for the predictions")
+
+
+def _cases(args: argparse.Namespace) -> list["Case"]:
+    read = import_module(f"crossfoot.evaluation.{args.set}").cases
+    options = {"raw": True} if args.raw else {}
+    cases = [case for file in args.files for case in read(file, args.limit, **options)]
+    if not cases:
+        raise CrossfootError(f"{args.files[0]} has no questions; check the file")
+    return cases[: args.limit]
+
+
+def _write_predictions(path: Path, outcomes: Sequence["Outcome"], by_id: bool) -> None:
+    from crossfoot.evaluation.case import best_guess
+
+    entries = [(each.case.id, each.case.predict(best_guess(each.answer))) for each in outcomes]
+    content = dict(entries) if by_id else [entry for _, entry in entries]
+    try:
+        path.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+    except OSError as error:
+        raise CrossfootError(f"cannot write {path}: {error.strerror}; name another file") from None
+
+
+def _lines(scores: dict[str, Any]) -> Iterator[str]:
+    for wrong in scores.get("misses", ()):
+        yield from (f"{key:>12}  {value}" for key, value in wrong.items() if value is not None)
+        yield ""
+    yield f"{scores['questions']:,} questions answered, {scores['scored']:,} scored"
+    for heading, key in (("Metrics", "metrics"), ("By kind of question", "kinds")):
+        yield from ("", heading) if scores[key] else ()
+        for name, mean in scores[key].items():
+            yield f"  {name:<26}{mean['score']:6.2f}  of {mean['questions']:,}"
+    yield from ("", "Errors by cause") if scores["errors"] else ()
+    for name, count in scores["errors"].items():
+        yield f"  {name:<26}{count:6,}"

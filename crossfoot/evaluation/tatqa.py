@@ -1,0 +1,89 @@
+"""TAT-QA: exact match and F1 of an answer together with its scale."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from crossfoot.datasets import tatqa
+from crossfoot.datasets.files import Record, layout, load
+from crossfoot.document.figures import parse_figure
+from crossfoot.document.model import Document
+from crossfoot.evaluation import text
+from crossfoot.evaluation.case import Case, Scores, derived
+from crossfoot.executor.display import decimal_text
+from crossfoot.executor.trace import Trace
+from crossfoot.executor.units import PROPORTIONS
+
+_SCALES = {
+    "": Fraction(1),
+    "thousand": Fraction(10**3),
+    "million": Fraction(10**6),
+    "billion": Fraction(10**9),
+    "percent": Fraction(1, 100),
+}
+_NAMES = {scale: name for name, scale in _SCALES.items()}
+
+
+def cases(path: Path, limit: int | None = None) -> list[Case]:
+    with layout("TAT-QA", path):
+        pages = ((record, tatqa.page(record)) for record in load(path))
+        every = (_case(record, qa, page) for record, page in pages for qa in record["questions"])
+        return list(islice(every, limit))
+
+
+def prediction(trace: Trace | None) -> tuple[list[str], str]:
+    """The answer and its scale. A percentage or points are in percent, whatever the page prints."""
+    if trace is None:
+        return [], ""
+    value, scale = trace.value, trace.scale or Fraction(1)
+    if isinstance(value, bool):
+        return ["yes" if value else "no"], ""
+    if not isinstance(value, Fraction):
+        return [value] if isinstance(value, str) else list(value), ""
+    name = "percent" if trace.unit in PROPORTIONS else _NAMES.get(scale, "")
+    return [decimal_text(round(value * scale / _SCALES[name], 4))], name
+
+
+def _case(record: Record, qa: Record, page: Document) -> Case:
+    case = Case(qa["uid"], page, " ".join(qa["question"].split()), predict=_entry)
+    if "answer" not in qa:
+        return case
+    gold, score = derived(tatqa.example, record, qa, page), partial(_scores, qa)
+    expected = [qa["answer"], qa.get("scale", "")]
+    return replace(case, kind=qa["answer_type"], expected=expected, gold=gold, score=score)
+
+
+def _entry(trace: Trace | None) -> list[object]:
+    answers, scale = prediction(trace)
+    return [answers[0] if len(answers) == 1 else answers, scale]
+
+
+def _scores(qa: Record, trace: Trace | None) -> Scores:
+    answers, scale = prediction(trace)
+    spans = qa["answer"] if isinstance(qa["answer"], list) else [str(qa["answer"])]
+    gold = _scaled(spans, qa.get("scale") or "")
+    forms = [_scaled(answers, scale)]
+    if len(answers) == 1 and not scale and (figure := parse_figure(answers[0])):
+        # The official scorer also tries a bare 0.2342 unrounded, against 23.42 percent.
+        forms.append(f"{float(figure.value):.4f}")
+    exact, f1 = max(text.match(gold, form) for form in forms) if answers else (0.0, 0.0)
+    if qa["answer_type"] == "arithmetic":
+        return {"exact match": exact, "F1": exact, "exact match, arithmetic": exact}
+    return {"exact match": exact, "F1": exact if qa["answer_type"] == "count" else f1}
+
+
+def _scaled(spans: list[str], scale: str) -> str:
+    """Each number is rounded to 2 places, multiplied by its scale, and written to 4 places."""
+    written = []
+    for span in sorted(spans):
+        figure = parse_figure(span)
+        if figure is None:
+            written.append(f"{span} {scale}".strip())
+        elif "%" in span:
+            written.append(f"{float(figure.value):.4f}")
+        else:
+            amount = round(float(figure.value * (figure.scale or 1)), 2)
+            written.append(f"{amount * float(_SCALES[scale]):.4f}")
+    return " ".join(written)
