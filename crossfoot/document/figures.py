@@ -76,7 +76,8 @@ _CURRENCY = re.compile(CURRENCY, re.IGNORECASE)
 _NEGATIVE = re.compile(rf"\(|{_MINUS}")
 _NIL = re.compile(rf"(?:{CURRENCY})?\s*\(?(?:(?:{_MINUS}|[―─_]){{1,3}}|nil|-0-)\)?\s*[%$€]?", re.I)
 _MISSING = re.compile(
-    r"[$€£]? ?(?:n\.? ?/? ?[amsr]\.?|\.{2,3}|…|\*{1,3}|[xf†‡]|nan|none|null|#n/a|#(?:div/0|value|ref)!"
+    r"[$€£]? ?(?:n\.? ?/? ?[amsr]\.?|\.{2,3}|…|\*{1,3}|[xf†‡]|nan|none|null|#n/a"
+    r"|#(?:div/0|value|ref)!"
     r"|not (?:applicable|available|meaningful)|\((?:na|d|s|x)\)) ?%?",
     re.IGNORECASE,
 )

@@ -11,7 +11,8 @@ from crossfoot.document.model import Period
 from crossfoot.document.periods import When, find_periods
 
 _ENDS_ON = re.compile(
-    r"[\s,(\"“”)]*(?:which |that |is the |was the |(?:will )?end(?:ed|s|ing)? ?(?:on )?|or )*[\s\"“(]*",
+    r"[\s,(\"“”)]*(?:which |that |is the |was the |(?:will )?end(?:ed|s|ing)? ?(?:on )?"
+    r"|or )*[\s\"“(]*",
     re.IGNORECASE,
 )
 

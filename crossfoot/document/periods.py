@@ -204,7 +204,8 @@ _PIECES: tuple[tuple[str, Callable[..., When | None]], ...] = (
 # letters of another piece, as in "2024Q1" and "June 302025".
 _STARTS = re.compile(
     r"\b(?:\d|jan|feb|mar(?:ch|\b|\d)|apr|may|ju[nl]|aug|se[pcv]|oct|nov|dec(?:em|\b|\d)|q|h[12]|half"
-    r"|fi[rsfv]|financial (?:y|\d)|f[y\d]|f(?:our|orty|ull)|one|t[we][oeln]|th[ri][er]|six|eigh|nine"
+    r"|fi[rsfv]|financial (?:y|\d)|f[y\d]|f(?:our|orty|ull)|one|t[we][oeln]|th[ri][er]"
+    r"|six|eigh|nine"
     r"|eleven|cy|year|ytd|[tl]tm|month)"
     r"|(?<=[\dq])[qfh]|(?:(?<=[a-z]{3})|(?<=[a-z] [123]\d)|(?<=[a-z] \d))[12]\d{3}",
     re.IGNORECASE,

@@ -68,7 +68,8 @@ _AMOUNT_BEFORE = re.compile(
 )
 _YEAR_BEFORE = re.compile(r"(?<![$\d.,])(?:19|20)\d\d $")
 _CURRENCY = re.compile(
-    rf"(?<!\d)({CURRENCY})(?=(?:mn?|mm|bn?|k|in)?(?![a-z]))(?! ?\.?(?!000)\d)|(?:^|\(|\b(?:in|of|current|constant) )"
+    rf"(?<!\d)({CURRENCY})(?=(?:mn?|mm|bn?|k|in)?(?![a-z]))(?! ?\.?(?!000)\d)"
+    r"|(?:^|\(|\b(?:in|of|current|constant) )"
     rf"(?:u\.?s\.? )?({'|'.join(_NAMED_CURRENCIES)})s?\b(?=\)|,| ?$| in | and | ?\W)",
     re.I,
 )

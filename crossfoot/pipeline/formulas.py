@@ -13,8 +13,8 @@ from crossfoot.grammar.syntax import Constant, Operand, Program, Step, StepRef
 from crossfoot.pipeline.company import company_stems
 from crossfoot.pipeline.contents import contents
 from crossfoot.pipeline.formula_periods import asked_of, same_period, shared_periods
-from crossfoot.pipeline.formula_terms import Candidate, LookUp, TermFinder
 from crossfoot.pipeline.formula_printed import is_printed
+from crossfoot.pipeline.formula_terms import Candidate, LookUp, TermFinder
 from crossfoot.question.analysis import Question
 from crossfoot.question.fiscal import listed
 from crossfoot.question.glossary import Recipe

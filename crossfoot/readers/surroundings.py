@@ -18,7 +18,8 @@ _FURNITURE = re.compile(
     re.IGNORECASE,
 )
 _COMPANY = re.compile(
-    r".{0,80}\b(?:inc|corp|corporation|ltd|limited|plc|llc|l\.p|subsidiaries|subsidiary companies)\W*",
+    r".{0,80}\b(?:inc|corp|corporation|ltd|limited|plc|llc|l\.p|subsidiaries"
+    r"|subsidiary companies)\W*",
     re.IGNORECASE,
 )
 _NOTES = re.compile(r"notes to .{0,40}statements", re.IGNORECASE)

@@ -16,12 +16,14 @@ _PERIOD = re.compile(
     r"\b(?:years?|months?|weeks?|quarters?|periods?)[\s-]*end(?:ed|ing)?\b"
     r"|\b(?:first|second|third|fourth|1st|2nd|3rd|4th)\s+(?:quarter|half)\b|\b(?:q[1-4]|[1-4]q)\b"
     r"|\b(?:three|six|nine|twelve) months\b|\byear[ -]to[ -]date\b|\bytd\b"
-    r"|\bfiscal(?:\s+years?)?\b|^(?:years?|quarters?|first|second|third|fourth|as of(?: and)?|at)$)",
+    r"|\bfiscal(?:\s+years?)?\b|^(?:years?|quarters?|first|second|third|fourth"
+    r"|as of(?: and)?|at)$)",
     re.IGNORECASE,
 )
 _NOTE = re.compile(
     r"\([^()]*(?:million|thousand|billion|000|note|unaudited|dollars|\$(?! per)|restated)[^()]*\)"
-    r"|\(?(?:\$|dollars|amounts)?\s*\bin (?:millions|thousands|billions)\b.*|^(?:millions|thousands)\b.*"
+    r"|\(?(?:\$|dollars|amounts)?\s*\bin (?:millions|thousands|billions)\b.*"
+    r"|^(?:millions|thousands)\b.*"
     r"|\(\s*\w\s*\)|\(\d+(?:,\s*\d+)*\)|\[\w+\]|[*†‡®™]+|(?<=[a-z)])\s?-\d$|(?<=[a-z]{3})\d(?:,\d)*$",
     re.IGNORECASE,
 )
@@ -41,7 +43,8 @@ _VAGUE = re.compile(
 _COMPUTED = re.compile(
     r"^(?:[%$]|percent(?:age)?|dollar|amount of|net|total)?\s*"
     r"(?:change|variance|increase|decrease|inc\b|incr\b|growth|better|favou?rable)"
-    r"(?! in [a-z]| \(?decrease\)? in [a-z])|\w change$|\b(?:vs|versus|compared)\b|[%$] ?(?:change|chg)",
+    r"(?! in [a-z]| \(?decrease\)? in [a-z])|\w change$|\b(?:vs|versus|compared)\b"
+    r"|[%$] ?(?:change|chg)",
     re.IGNORECASE,
 )
 _OUTFLOW = re.compile(
@@ -52,7 +55,8 @@ _OUTFLOW = re.compile(
 )
 _NOT_OUTFLOW = re.compile(
     r"accrued|prepaid|deferred|payable|per |before|income|received|amortized|\bat cost|%|ratio\b"
-    r"|assets|liabilit|capitalized|due\b|benefit\)|credit|shares|proceeds|unrecognized|excluding|net of",
+    r"|assets|liabilit|capitalized|due\b|benefit\)|credit|shares|proceeds|unrecognized"
+    r"|excluding|net of",
     re.IGNORECASE,
 )
 _RATE = re.compile(
@@ -175,7 +179,8 @@ _REWORDINGS = tuple(
         (r" & ", " and "),
         (r"^(\w+) and (\w+)$", r"\2 and \1"),
         (
-            r"^(\w+(?:ion|ments?|ases|ance|come|osts?|ales)) (?:of|for|from) (\w+(?: \w+)?)(?<!sold)$",
+            r"^(\w+(?:ion|ments?|ases|ance|come|osts?|ales)) (?:of|for"
+            r"|from) (\w+(?: \w+)?)(?<!sold)$",
             r"\2 \1",
         ),
         (r"^(?!net|total|gross|operating|other|deferred)(\w+) (revenues?|sales)$", r"\2 from \1"),

@@ -1,5 +1,6 @@
 """Questions that look like the others, about a period, a line or a cell that is not there."""
 
+import itertools
 from collections.abc import Sequence
 
 from crossfoot.datasets.synthetic import across_lines, labels, over_time
@@ -79,7 +80,7 @@ def empty_cell(asker: Asker) -> Draft:
     gaps = [
         (line, fact.period)
         for lines in asker.page.by_table.values()
-        for before, line in zip(lines, lines[1:], strict=False)
+        for before, line in itertools.pairwise(lines)
         if line.across == before.across and len(before.facts) == len(line.facts) + 1
         for fact in before.facts
         if fact.period and line.facts[0].period and not line.at(fact.period)

@@ -33,7 +33,8 @@ _KINDS = tuple(
             "shares",
             r"(?:weighted|average|basic|diluted).*\b(?:shares|units)\b|\bshare count|denominator"
             r"|\bshares\b.{0,12}(?:outstanding|used|authorized|basic|diluted)|outstanding shares"
-            rf"|number of (?:\w+ ){{0,3}}(?:shares|{_AWARDS})|dilutive|{_AWARDS} (?:outstanding|excl)"
+            rf"|number of (?:\w+ ){{0,3}}(?:shares|{_AWARDS})|dilutive"
+            rf"|{_AWARDS} (?:outstanding|excl)"
             r"|weighted.average.*(?:stock outstanding|basic|diluted)|excluded from.*per share",
         ),
         (
@@ -48,7 +49,8 @@ _KINDS = tuple(
             r"^(?:total |average )?(?:number|no\.|#) of|\b(?:headcount|ratio|multiple)$"
             r"|(?:policies|stores|restaurants|customers|subscribers|homes|locations|branches)"
             r" \(?(?:in force|open|closed|at (?:the )?(?:end|period|year))"
-            r"|^(?:\S+ ){0,2}employees\b|^ratio of|^number$|^(?:\w+ ){1,2}/ (?:\w+ )?(?:income|ebitda|equity)$",
+            r"|^(?:\S+ ){0,2}employees\b|^ratio of|^number$"
+            r"|^(?:\w+ ){1,2}/ (?:\w+ )?(?:income|ebitda|equity)$",
         ),
     )
 )

@@ -14,8 +14,10 @@ _MARK = (
 _MARKS = re.compile(rf"(?<=\S) ?(?:{_MARK})(?=[\s,:;(\[]|$)")
 _ASIDES = re.compile(
     r"\( ?(?:see )?notes? \d[^()]*\)|\(? ?\bunaudited\b ?\)?|\( ?(?:audited|continued) ?\)"
-    r"|\[(?:abstract|line items|member|roll forward)\]|(?: ?\.){4,}| \| (?:shares|\$(?: / shares)?)$"
-    r"|(?<=\d{4})(?: [A-Z]{3} \(\W\)| \$ / shares| shares)+$|(?: -)? [A-Z]{3} \(\W\)|(?<=[a-z])(?:foot)?note \d+\b",
+    r"|\[(?:abstract|line items|member|roll forward)\]|(?: ?\.){4,}"
+    r"| \| (?:shares|\$(?: / shares)?)$"
+    r"|(?<=\d{4})(?: [A-Z]{3} \(\W\)| \$ / shares| shares)+$|(?: -)? [A-Z]{3} \(\W\)"
+    r"|(?<=[a-z])(?:foot)?note \d+\b",
     re.IGNORECASE,
 )
 _BRACKETED = re.compile(r"\([^()]*(?:\([^()]*\)[^()]*)?\)")

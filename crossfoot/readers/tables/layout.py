@@ -11,7 +11,8 @@ from crossfoot.readers.tables.stub import Stub, find_stub
 
 MAX_HEADER_ROWS = 12
 _NO_SECTION = re.compile(
-    r"^(?:commitments and )?contingenc|\[(?:line items|roll forward)\]|^statement of .*\[abstract\]",
+    r"^(?:commitments and )?contingenc|\[(?:line items|roll forward)\]"
+    r"|^statement of .*\[abstract\]",
     re.IGNORECASE,
 )
 _DATES_ARE_DATA = re.compile(r"date|matur|expir|year of|through|since|acquired|built", re.I)

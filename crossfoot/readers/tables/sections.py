@@ -11,7 +11,8 @@ from crossfoot.readers.tables.subtotals import Figures, find_sums
 
 LOOK_AHEAD = 80
 _FILLER = re.compile(
-    r"\b(?:total|net|cash|flows?|from|provided|generated|used|by|in|for|of|and|the|loss)\b|s\b|[^a-z ]"
+    r"\b(?:total|net|cash|flows?|from|provided|generated|used|by|in|for|of|and|the"
+    r"|loss)\b|s\b|[^a-z ]"
 )
 _BALANCE_SHEET = (["asset"], ["liabilitie"])
 _SUMS_UP = re.compile(r"(?:net )?cash\b.*\bactivities|net\b", re.IGNORECASE)

@@ -1,0 +1,167 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+import crossfoot
+from crossfoot.cli import main
+from crossfoot.datasets import saved
+from crossfoot.datasets.example import Examples
+from crossfoot.modeling.encoder import pretrained
+from crossfoot.modeling.folder import SHIPPED, Graph, ModelFolder
+from crossfoot.pipeline.model import load_model
+from crossfoot.training import loop, stages
+from crossfoot.training.corpus import Corpus
+from crossfoot.training.networks import Networks
+from crossfoot.training.recipe import Recipe, TrainingError
+from crossfoot.training.run import train
+from tests.training.conftest import LESSONS, TABLE
+
+
+@pytest.fixture(scope="module")
+def recipe(base, lessons):
+    return Recipe(
+        saved=(lessons,),
+        generator_base=base,
+        retriever_base=base,
+        encoder_examples=48,
+        scorer_examples=256,
+        generator_examples=96,
+        learning_rate=5e-4,
+    )
+
+
+@pytest.fixture
+def short_rounds(monkeypatch):
+    monkeypatch.setattr(stages, "ROUND", 12)
+
+
+@pytest.fixture(scope="module")
+def tiny(recipe, tmp_path_factory):
+    out = tmp_path_factory.mktemp("tiny")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stages, "ROUND", 12)
+        train(replace(recipe, generator_examples=1200), out, print)
+    return out
+
+
+def programs(model):
+    return {
+        question: crossfoot.answer(
+            TABLE, None, question, min_confidence=0, model=model
+        ).reference_program
+        for question in LESSONS
+    }
+
+
+def test_a_tiny_model_learns_a_tiny_set(tiny):
+    assert programs(tiny) == LESSONS
+
+
+def test_the_folder_counts_its_data_and_names_no_path(tiny, lessons):
+    manifest = json.loads((tiny / "manifest.json").read_text())
+    assert manifest["training"][0]["data"] == {"saved": {"kept": 6, "dropped": {}}}
+    for file in tiny.iterdir():
+        assert str(lessons.parent.parent).encode() not in file.read_bytes()
+
+
+def test_fine_tuning_on_a_correction_saved_in_the_repl(tiny, tmp_path, monkeypatch, short_rounds):
+    import io
+
+    monkeypatch.chdir(tmp_path)
+    Path("costs.csv").write_text("\n".join(",".join(map(str, row)) for row in TABLE))
+    script = ":question sales in 2024\nT1!B2\n:swap T1!B2 T1!B3\n:save fixes.jsonl"
+    monkeypatch.setattr("sys.stdin", io.StringIO(script))
+    assert main(["repl", "costs.csv"]) == 0
+    options = ["--from", str(tiny), "--learning-rate", "5e-4", "--out", "tuned"]
+    assert main(["train", "--examples", "fixes.jsonl", *options]) == 0
+    assert programs("tuned")["sales in 2024"] == "lookup(T1!B3)"
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(recipe, tmp_path, monkeypatch, short_rounds):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    train(recipe, tmp_path / "whole", print)
+
+    def stop_half_way(line):
+        if line.startswith("generator: 50%"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe, tmp_path / "resumed", stop_half_way)
+    with pytest.raises(TrainingError, match="unfinished run with other options"):
+        train(replace(recipe, seed=1), tmp_path / "resumed", print)
+    lines = []
+    train(recipe, tmp_path / "resumed", lines.append)
+    assert lines[1].startswith("generator: 50%")
+    whole, resumed = (ModelFolder(tmp_path / name).manifest for name in ("whole", "resumed"))
+    assert whole["checksums"] == resumed["checksums"]
+
+
+def test_training_never_writes_over_a_folder(recipe, tiny):
+    with pytest.raises(TrainingError, match="not empty"):
+        train(recipe, tiny, print)
+
+
+def test_our_layers_compute_what_transformers_does(base):
+    from transformers import AutoModel
+
+    tokens = torch.tensor([[2, 15, 16, 24, 3]])
+    theirs = AutoModel.from_pretrained(base).eval()(tokens).last_hidden_state
+    assert torch.allclose(pretrained(base).eval()(tokens), theirs, atol=1e-5)
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return Networks.from_folder(SHIPPED)
+
+
+def batch_of(networks, examples):
+    corpus = Corpus({"saved": Examples("saved", examples)}, {"saved": 1}, 0)
+    recipe = Recipe(generator_examples=1)
+    stage = stages.generator_stage(networks, load_model().retriever, corpus, recipe)
+    return stage.round(0).batches[0][0].arrays
+
+
+def test_model_inputs_are_identical_with_and_without_gold_labels(shipped, lessons):
+    example = saved.examples(lessons).kept[3]
+    labelled, bare = (batch_of(shipped, [e]) for e in (example, replace(example, program=None)))
+    assert not torch.equal(labelled["supporting"], bare["supporting"])
+    for name in ("tokens", "features", "ties", "views"):
+        assert torch.equal(labelled[name], bare[name])
+
+
+def test_the_shipped_weights_give_the_same_outputs_in_onnx_and_in_torch(shipped, lessons):
+    arrays, folder = batch_of(shipped, saved.examples(lessons).kept[3:4]), ModelFolder(SHIPPED)
+    length = int((arrays["features"][0].sum(1) > 0).sum())
+    inputs = (
+        arrays["tokens"][:, :length],
+        arrays["features"][:, :length],
+        arrays["ties"][:, :length, :length],
+        arrays["views"][..., :length],
+    )
+    steps = arrays["chosen"], arrays["links"]
+    with torch.no_grad():
+        ours = shipped.decoder.eval()(*shipped.encoder.eval()(*inputs), *steps)
+        header = shipped.headers.eval()(inputs[0])
+    encoded = Graph(folder.read("encoder.onnx"))(*(array.numpy() for array in inputs))
+    (theirs,) = Graph(folder.read("decoder.onnx"))(*encoded, *(array.numpy() for array in steps))
+    real = arrays["allowed"].any(2)
+    one, other = (
+        logits.masked_fill(~arrays["allowed"], -1e4).softmax(2)[real]
+        for logits in (ours, torch.from_numpy(theirs))
+    )
+    assert (one - other).abs().max() < 0.05
+    (vector,) = Graph(folder.read("headers.onnx"))(inputs[0].numpy())
+    assert np.vdot(vector, header.numpy()) > 0.995
+
+
+def test_weights_survive_being_loaded_back_and_exported_again(tiny, tmp_path):
+    from crossfoot.training import int8
+
+    first, again = Networks.from_folder(tiny), Networks.from_folder(tiny)
+    int8.restore(again.encoder, first.files()["encoder.onnx"])
+    for one, other in zip(first.encoder.parameters(), again.encoder.parameters(), strict=True):
+        assert torch.allclose(one, other, atol=1e-7)
