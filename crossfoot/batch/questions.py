@@ -113,7 +113,7 @@ def _csv_rows(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def _sheet_rows(path: Path) -> Iterator[list[str]]:
-    grids = (block for block in formats.file_blocks(path) if isinstance(block, Grid))
+    grids = (block for block in formats.of_file(path).blocks() if isinstance(block, Grid))
     for grid in islice(grids, 1):
         for _, cells in groupby(grid.cells, lambda cell: cell.row):
             texts = {cell.column: cell.text for cell in cells}

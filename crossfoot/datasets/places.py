@@ -21,34 +21,8 @@ _IN_LINE, _SAME_TABLE, _REUSED = 2.0, 0.5, 20.0
 _TIE = 0.5
 _BEAM = 12
 _STOP_WORDS = frozenset(
-    [
-        "the",
-        "and",
-        "for",
-        "was",
-        "what",
-        "were",
-        "are",
-        "how",
-        "much",
-        "many",
-        "from",
-        "that",
-        "this",
-        "with",
-        "between",
-        "percent",
-        "percentage",
-        "change",
-        "total",
-        "which",
-        "did",
-        "does",
-        "million",
-        "billion",
-        "thousand",
-        "year",
-    ]
+    """the and for was what were are how much many from that this with between percent
+    percentage change total which did does million billion thousand year""".split()  # noqa: SIM905
 )
 
 

@@ -49,7 +49,7 @@ class Markup:
         return NOWHERE if start is None else self._source.line_place(start)
 
     def placed(self, blocks: list[Block], text: str, start: int | None) -> Iterable[Block]:
-        """Blocks read from an element's text. Only lines survive where tags or entities shift it."""
+        """Blocks read from an element's text. Where tags or entities shift it, only lines hold."""
         first = self._source.text.find(">", start or 0) + 1
         return self._source.moved(blocks, first, spans=self._source.text.startswith(text, first))
 

@@ -46,8 +46,20 @@ def column_names(lines: list[Line], columns: list[int]) -> list[HeaderPath]:
                 levels[depth] = [lines[depth][0]] * len(columns)
         elif not spanned and None in level and below:
             levels[depth] = _spread(level, below)
+    if not spanned:
+        _join_repeats(levels[:-1])
     widths = {id(entry): level.count(entry) for level in levels for entry in _distinct(level)}
     return [_names([level[index] for level in levels], widths) for index in range(len(columns))]
+
+
+def _join_repeats(levels: list[Level]) -> None:
+    """A header written again over each of its columns is one header that spans them."""
+    for depth, level in enumerate(levels):
+        for index in range(1, len(level)):
+            left, entry = level[index - 1 : index + 1]
+            if left and entry and left.text == entry.text and not _FRAGMENT.search(entry.text):
+                siblings = all(upper[index - 1] is upper[index] for upper in levels[:depth])
+                level[index] = left if siblings else entry
 
 
 def _covering(line: Line, columns: list[int]) -> Level:

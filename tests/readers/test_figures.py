@@ -1,0 +1,174 @@
+"""Signs, marks, missing values, decimal marks, encodings and scales."""
+
+from fractions import Fraction as F
+
+import pandas
+import pytest
+
+import crossfoot
+from crossfoot.readers.inputs import to_document
+from tests.readers.files import as_csv, as_html, as_workbook, cell, values
+
+HEADER = ["", "2024", "2023"]
+
+
+def beside_others(printed):
+    return [HEADER, ["Sales", "120", "110"], ["Other", printed, "7"], ["Costs", "80", "70"]]
+
+
+@pytest.mark.parametrize(
+    ("printed", "value"),
+    [
+        ("$(0.09)", F("-0.09")),
+        ("−5", -5),
+        ("(8)%", F("-0.08")),
+        ("(.70)", F("-0.7")),
+        ("$−4 633", -4633),
+        ("1,234,567.5", F("1234567.5")),
+        ("12.5 %", F("0.125")),
+        ("—", 0),
+        ("-", 0),
+    ],
+)
+def test_a_printed_figure(printed, value):
+    assert cell(to_document(beside_others(printed), None), "Other", "2024").value == value
+
+
+@pytest.mark.parametrize("mark", ["n/a", "N/A", "..", "NM", "n.m."])
+def test_a_missing_figure_is_not_zero(mark):
+    found = cell(to_document(beside_others(mark), None), "Other", "2024")
+    assert (found.value, found.missing) == (None, True)
+
+
+def test_a_blank_is_no_cell():
+    assert (("Other",), ("2024",)) not in values(to_document(beside_others(""), None))
+
+
+def test_symbols_and_spacers_in_cells_of_their_own(saved):
+    document = saved(
+        "report.html",
+        """<table>
+        <tr><td></td><td colspan=3>2024</td><td></td><td colspan=3>2023</td></tr>
+        <tr><td>Sales</td><td>$</td><td>1,200</td><td></td><td></td><td>$</td><td>1,100</td></tr>
+        <tr><td>Loss</td><td></td><td>(842</td><td>)</td><td></td><td colspan=2>75</td></tr>
+        <tr><td>Margin</td><td></td><td>(8</td><td>)%</td><td></td><td></td><td>6</td><td>%</td></tr>
+        </table>""",
+    )
+    assert values(document) == {
+        (("Sales",), ("2024",)): 1200,
+        (("Sales",), ("2023",)): 1100,
+        (("Loss",), ("2024",)): -842,
+        (("Loss",), ("2023",)): 75,
+        (("Margin",), ("2024",)): F("-0.08"),
+        (("Margin",), ("2023",)): F("0.06"),
+    }
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "45<sup>1</sup>",
+        "45<sup>(1)</sup>",
+        '45<span style="vertical-align:super">2</span>',
+        '45<span style="position:relative;top:-3pt;font-size:6pt">2</span>',
+        '4<span style="display:none">999</span>5',
+        "45</td><td>(1)",
+    ],
+)
+def test_footnote_marks_and_hidden_nodes_are_not_digits(saved, printed):
+    rows = [[*row[:2], "", row[2]] for row in beside_others(printed)]
+    if "<td>" in printed:
+        del rows[2][2]
+    found = values(saved("report.html", as_html(rows, markup=str)))
+    assert [value for (row, _), value in found.items() if row == ("Other",)] == [45, 7]
+
+
+@pytest.mark.parametrize("thousands", [".", " ", "\u00a0", "\u202f"])
+def test_decimal_commas(saved, thousands):
+    rows = [HEADER, ["Rate", "53,2", "51,0"], ["Sales", f"1{thousands}234,5", f"2{thousands}000"]]
+    found = values(saved("table.csv", as_csv(rows, delimiter=";")))
+    assert list(found.values()) == [F("53.2"), 51, F("1234.5"), 2000]
+
+
+def test_an_ambiguous_decimal_mark_names_the_option(saved):
+    text = ";2024;2023\nSales;1,234;1,100\nCosts;2,500;2,400\n"
+    with pytest.raises(crossfoot.CrossfootError, match="decimal"):
+        saved("table.csv", text)
+    assert cell(saved("table.csv", text, decimal=","), "Sales", "2024").value == F("1.234")
+    assert cell(saved("table.csv", text, decimal="."), "Sales", "2024").value == 1234
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings(saved, encoding):
+    text = as_csv([HEADER, ["Café", "€12", "€10"], ["Tea", "£7", "£6"]])
+    document = saved("table.csv", text.encode(encoding))
+    assert [cell(document, row, "2024").unit for row in ("Café", "Tea")] == ["EUR", "GBP"]
+
+
+def test_another_encoding_by_option(saved):
+    text = as_csv([HEADER, ["Przychód ze sprzedaży", "12", "10"]])
+    document = saved("table.csv", text.encode("cp1250"), encoding="cp1250")
+    assert cell(document, "sprzedaży", "2023").value == 10
+
+
+def test_the_scale_belongs_to_the_cell():
+    rows = [
+        ["(In millions, except per share)", "2024", "2023"],
+        ["Net income", "$900", "$800"],
+        ["Diluted earnings per share", "$1.80", "$1.60"],
+        ["Tax rate", "21%", "22%"],
+    ]
+    document = to_document(rows, None)
+    assert [cell(document, row[0], "2024").scale for row in rows[1:]] == [10**6, 1, 1]
+
+
+def test_the_nearest_note_wins(saved):
+    table = as_html([["(in thousands)", "2024", "2023"], ["Sales", "5", "4"], ["Tax", "2", "1"]])
+    document = saved("report.html", f"<p>All amounts are in millions.</p>{table}")
+    assert cell(document, "Sales", "2024").scale == 1000
+
+
+def test_a_figure_in_prose():
+    text = "In 2024, sales were $3.1 billion, up 5%, and the loss was $(12) million."
+    (sentence,) = to_document(None, text).sentences
+    assert [(f.value, f.unit, f.scale, f.period.year) for f in sentence.figures] == [
+        (F("3.1"), "USD", 10**9, 2024),
+        (F("0.05"), "percent", 1, 2024),
+        (-12, "USD", 10**6, 2024),
+    ]
+
+
+def test_a_workbook_percentage_and_numbers_stored_as_text(saved):
+    def edit(sheet):
+        sheet["B2"].number_format = "0.0%"
+
+    rows = [[None, 2024, 2023], ["Growth", 0.075, None], ["Sales", "1,200", "1100"]]
+    document = saved("book.xlsx", as_workbook(rows, edit))
+    growth = cell(document, "Growth", "2024")
+    assert (growth.raw, growth.value, growth.unit) == ("7.5%", F("0.075"), "percent")
+    assert (growth.place.sheet, growth.address) == ("Sheet", "B2")
+    assert [cell(document, "Sales", year).value for year in HEADER[1:]] == [1200, 1100]
+
+
+def test_a_formula_with_no_result_says_to_recalculate(saved):
+    with pytest.raises(crossfoot.CrossfootError, match=r"B3.*recalculate and save"):
+        saved("book.xlsx", as_workbook([HEADER, ["Sales", 5, 4], ["Twice", "=B2*2", 8]]))
+
+
+@pytest.mark.parametrize("labels", ["string", "category", "object"])
+@pytest.mark.parametrize("figures", ["Int64", "Float64", "float32", "string"])
+def test_a_data_frame_reads_as_its_rows(labels, figures):
+    rows = [["Item", "2024", "2023"], ["Sales", 120, 110], ["Costs", 80, None]]
+    frame = pandas.DataFrame(rows[1:], columns=rows[0]).astype({"2023": "Int64"})
+    frame = frame.astype({"Item": labels, "2024": figures, "2023": figures})
+    assert values(to_document(frame, None)) == values(to_document(rows, None))
+
+
+def test_a_data_frame_with_dates_and_levels():
+    frame = pandas.DataFrame(
+        [[1, 2], [3, 4]],
+        index=pandas.to_datetime(["2023-12-31", "2024-12-31"]),
+        columns=pandas.MultiIndex.from_tuples([("Sales", "East"), ("Sales", "West")]),
+    )
+    found = cell(to_document(frame, None), "2024-12-31", "Sales > West")
+    assert (found.value, found.period.year) == (4, 2024)

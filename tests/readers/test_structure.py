@@ -1,0 +1,147 @@
+"""Header paths, periods, subtotals and places."""
+
+from datetime import date
+
+import pytest
+from openpyxl.styles import Alignment
+
+from crossfoot.readers.inputs import to_document
+from tests.readers.files import (
+    as_aligned,
+    as_csv,
+    as_html,
+    as_markdown,
+    as_pdf,
+    as_workbook,
+    cell,
+    values,
+)
+
+SPANNED = """<table>
+<tr><td></td><td colspan=2>Three Months Ended June 30,</td>
+    <td colspan=2>Six Months Ended June 30,</td></tr>
+<tr><td></td><td>2025</td><td>2024</td><td>2025</td><td>2024</td></tr>
+<tr><td>Revenue:</td></tr>
+<tr><td>Services</td><td>50</td><td>40</td><td>95</td><td>78</td></tr>
+<tr><td>Cost of revenue:</td></tr>
+<tr><td>Services</td><td>20</td><td>18</td><td>39</td><td>35</td></tr>
+</table>"""
+THREE, SIX = "Three Months Ended June 30,", "Six Months Ended June 30,"
+BODY = [
+    ["", "2025", "2024", "2025", "2024"],
+    ["Revenue:", "", "", "", ""],
+    ["Services", "50", "40", "95", "78"],
+    ["Cost of revenue:", "", "", "", ""],
+    ["Services", "20", "18", "39", "35"],
+]
+PLAIN = [["", "2024", "2023"], ["Sales", "1,200", "1,100"], ["Costs", "(800)", "(750)"]]
+
+
+def test_one_date_with_two_lengths_is_two_periods():
+    cells = to_document(SPANNED, None).tables[0].cells[:4]
+    assert [(c.period.end, c.period.months) for c in cells] == [
+        (date(year, 6, 30), months) for months in (3, 6) for year in (2025, 2024)
+    ]
+
+
+def test_the_length_may_stand_in_the_corner_alone():
+    rows = [["Millions, for the Six Months Ended June 30,", "2025", "2024"], ["Fuel", "9", "8"]]
+    period = cell(to_document(rows, None), "Fuel", "2024").period
+    assert (period.end, period.months) == (date(2024, 6, 30), 6)
+
+
+def test_periods_come_from_headers_and_not_from_position():
+    rows = [["", "2022", "Change", "2023"], ["Sales", "10", "2", "12"], ["Tax", "3", "1", "4"]]
+    cells = to_document(rows, None).tables[0].cells[:3]
+    assert [c.period and c.period.year for c in cells] == [2022, None, 2023]
+
+
+def test_one_label_under_two_sections():
+    cells = to_document(SPANNED, None).tables[0].cells
+    assert {c.row_path for c in cells} == {("Revenue", "Services"), ("Cost of revenue", "Services")}
+
+
+@pytest.mark.parametrize("label", ["Total", "", "Operating revenues"])
+def test_a_subtotal_is_known_by_adding_up(label):
+    rows = [PLAIN[0], ["Freight", "51", "47"], ["Other", "13", "12"], [label, "64", "59"]]
+    rows += [["Fuel", "9", "8"]]
+    marks = [row.subtotal for row in to_document(rows, None).tables[0].rows]
+    assert marks == [False, False, True, False]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Year", "Sales", "Costs"], ["2023", "10", "7"], ["2024", "12", "8"]],
+        [
+            ["", "Sales", "Costs"],
+            ["December 31, 2023", "10", "7"],
+            ["December 31, 2024", "12", "8"],
+        ],
+        [["", "Sales", "Costs"], ["2023"], ["East", "10", "7"], ["2024"], ["East", "12", "8"]],
+    ],
+)
+def test_years_down_the_side(rows):
+    cells = to_document(rows, None).tables[0].cells
+    assert [(c.value, c.period.year) for c in cells] == [
+        (10, 2023),
+        (7, 2023),
+        (12, 2024),
+        (8, 2024),
+    ]
+
+
+@pytest.mark.parametrize("written", ["2024-03-31", "3/31/2024", "31.03.2024", "Mar. 31, 2024"])
+def test_date_spellings(written):
+    rows = [["", written, written.replace("2024", "2023")], *PLAIN[1:]]
+    assert to_document(rows, None).tables[0].cells[0].period.end == date(2024, 3, 31)
+
+
+@pytest.mark.parametrize("top", [["", THREE, THREE, SIX, SIX], ["", THREE, "", SIX, ""]])
+@pytest.mark.parametrize("divider", [True, False])
+def test_converted_markdown_is_the_table_that_it_came_from(top, divider):
+    lines = as_markdown([top, *BODY]).splitlines()
+    text = "\n".join(lines if divider else lines[:1] + lines[2:])
+    assert values(to_document(text, None)) == values(to_document(SPANNED, None))
+
+
+def test_a_workbook_with_merges_and_indents(saved):
+    def edit(sheet):
+        sheet.merge_cells("B1:C1")
+        for address in ("A4", "A5"):
+            sheet[address].alignment = Alignment(indent=1)
+
+    rows = [[None, "Area"], [None, 2023, 2024], ["Canada", 9, 11], ["East", 4, 5], ["West", 5, 6]]
+    document = saved("book.xlsx", as_workbook(rows, edit))
+    assert cell(document, "Canada > West", "Area > 2024").address == "C5"
+
+
+def test_a_pdf_table_keeps_its_headers_on_the_next_page(saved):
+    first = [*PLAIN, *([f"Line {name}", "30", "20"] for name in "ABCDEFGH")]
+    document = saved("report.pdf", as_pdf(first, [["Tax", "45", "41"], ["Profit", "355", "309"]]))
+    assert cell(document, "Costs", "2023").value == -750
+    profit = cell(document, "Profit", "2023")
+    assert (profit.value, profit.period.year, profit.place.page) == (309, 2023, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "render"),
+    [("a.csv", as_csv), ("a.html", as_html), ("a.md", as_markdown), ("a.txt", as_aligned)],
+)
+def test_a_cell_knows_its_characters_in_the_file(saved, name, render):
+    text = render(PLAIN)
+    cells = saved(name, text).tables[0].cells
+    assert [text[slice(*c.place.span)] for c in cells] == ["1,200", "1,100", "(800)", "(750)"]
+
+
+def test_a_figure_in_prose_knows_its_characters_in_the_file(saved):
+    text = "<html><body><p>Sales &amp; fees <b>rose</b> 5% to $3.1 million.</p></body></html>"
+    figures = saved("a.html", text).sentences[0].figures
+    assert [text[slice(*f.place.span)] for f in figures] == [f.raw for f in figures] != []
+
+
+def test_a_layout_table_is_prose(saved):
+    bullets = as_html([["•", "Sales rose by $5 million."], ["•", "Costs fell by $2 million."]])
+    document = saved("report.html", bullets + as_html(PLAIN))
+    assert len(document.tables) == 1
+    assert [f.value for sentence in document.sentences for f in sentence.figures] == [5, 2]
