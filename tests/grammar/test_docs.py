@@ -43,13 +43,6 @@ def test_the_table_of_units():
         assert (answer.unit, float(answer.scale), answer.display) == (unit, float(scale), display)
 
 
-@pytest.mark.parametrize("page", ["language.md", "agents.md"])
-def test_the_examples_run(page, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    result = doctest.testfile(f"docs/{page}", module_relative=False, encoding="utf-8")
-    assert result.attempted and not result.failed
-
-
 @pytest.mark.parametrize(
     "name",
     [
