@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import compress, product
 
 from crossfoot.document.model import Document, Period
@@ -44,8 +45,10 @@ class Worked:
     """"times" or "days", where the result is no percentage though it divides like by like."""
 
     def run(self, document: Document) -> Trace:
-        trace = run(align_scales(self.program, document), document)
-        if self.unit is None:
+        return self.in_its_unit(run(align_scales(self.program, document), document))
+
+    def in_its_unit(self, trace: Trace) -> Trace:
+        if self.unit is None or not isinstance(trace.value, Fraction):
             return trace
         return trace.with_unit(None if self.unit == "times" else self.unit)
 

@@ -18,7 +18,7 @@ from crossfoot.grammar.errors import ProgramError
 from crossfoot.grammar.syntax import CellRef, Program, Reference, TextRef
 from crossfoot.pipeline.checks import Review, missing, review, wants_prose
 from crossfoot.pipeline.confidence import logit
-from crossfoot.pipeline.formulas import by_formula
+from crossfoot.pipeline.formulas import Worked, by_formula
 from crossfoot.pipeline.model import Model
 from crossfoot.question.analysis import Question, analyse
 from crossfoot.retriever.ranking import index_of
@@ -81,7 +81,7 @@ def guess(model: Model, document: Document, question: Question) -> Guesses:
 
     pools: dict[Hashable, _Pool] = {}
     for program, probability, note in programs:
-        if program and (trace := _executed(program, document, question)):
+        if program and (trace := _executed(program, document, question, worked if note else None)):
             if (key := _result(trace)) not in pools:
                 pools[key] = _Pool(trace, review(question, document, trace), note=note)
             pools[key].probability += probability
@@ -110,7 +110,9 @@ def _weight(pool: _Pool) -> float:
     return pool.probability * (WRONG_PERIOD if pool.review.conflict else 1)
 
 
-def _executed(program: Program, document: Document, question: Question) -> Trace | None:
+def _executed(
+    program: Program, document: Document, question: Question, formula: Worked | None
+) -> Trace | None:
     """None for a reading that has no value, such as a division by zero."""
     aligned = align_scales(program, document, given=question.figures)
     by_period = bool(_ASKS_WHEN.search(question.text))
@@ -118,6 +120,8 @@ def _executed(program: Program, document: Document, question: Question) -> Trace
         trace = run(aligned, document, given=question.figures, by_period=by_period)
     except ProgramError:
         return None
+    if formula:
+        return formula.in_its_unit(trace)
     is_ratio = _ASKS_RATIO.search(question.text) and not _ASKS_PERCENT.search(question.text)
     if is_ratio and trace.unit == "percent" and trace.steps[-1].operation == "divide":
         return trace.with_unit(None)

@@ -97,7 +97,7 @@ class Timing:
         known = calendar or fiscal_calendar(self._periods)
         self._calendar = self._named_as_asked(known or FiscalCalendar())
         self._has_calendar = known is not None
-        self._asks_fiscal_years = any(each.when.fiscal or _quarter(each) for each in self._asked)
+        self._asks_fiscal_years = any(map(_counts_in_fiscal_years, self._asked))
         ends = sorted({self.order(period) for period in self._periods}, reverse=True)
         self._ranks = {end: rank for rank, end in enumerate(ends[:3], 1)}
         self._points = {point for period in self._periods if (point := self.end_of(period))}
@@ -263,6 +263,14 @@ class Timing:
             if period.end and (period.end.month, period.end.day) in asked and point in self.ends:
                 days.setdefault(point, set()).add(period.end)
         return days
+
+
+def _counts_in_fiscal_years(asked: AskedPeriod) -> bool:
+    """A quarter, "the first nine months" and "year to date" are parts of the company's year."""
+    when = asked.when
+    return bool(
+        when.fiscal or _quarter(asked) or when.to_date or (when.months in (6, 9) and not when.month)
+    )
 
 
 def _quarter(asked: AskedPeriod) -> int | None:
