@@ -6,6 +6,7 @@ needs only the weights, the optimiser's state and that number.
 
 import json
 import os
+import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Generator, Sequence
@@ -57,6 +58,14 @@ class Stage(Generic[Batch]):
     minutes: float | None = None
     device: str = "cpu"
     half_precision: bool = True
+
+
+def workers() -> ThreadPoolExecutor:
+    """The pool for `fit`. It also sets the process up to share the cores between the workers."""
+    torch.set_num_threads(max(1, (os.cpu_count() or 1) // WORKERS))
+    torch.set_flush_denormal(True)
+    sys.setswitchinterval(2e-4)  # torch waits for the GIL after every operation
+    return ThreadPoolExecutor(WORKERS, initializer=torch.set_flush_denormal, initargs=(True,))
 
 
 def fit(

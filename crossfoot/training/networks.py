@@ -74,8 +74,8 @@ class Networks:
             TOKENIZER: self.tokenizer.to_str().encode(),
             "headers.onnx": self.headers_graph(),
             "scorer.onnx": self.scorer_graph(),
-            "encoder.onnx": self._encoder_graph(),
-            "decoder.onnx": self._decoder_graph(),
+            "encoder.onnx": self.encoder_graph(),
+            "decoder.onnx": self.decoder_graph(),
         }
 
     def headers_graph(self) -> bytes:
@@ -89,7 +89,7 @@ class Networks:
         }
         return int8.export(self.scorer, inputs, quantised=False)
 
-    def _encoder_graph(self) -> bytes:
+    def encoder_graph(self) -> bytes:
         inputs = {
             "tokens": (_ints(1, 7), 2),
             "features": (_ints(1, 7, len(SIZES)), 2),
@@ -98,7 +98,7 @@ class Networks:
         }
         return int8.export(self.encoder, inputs, outputs=2)
 
-    def _decoder_graph(self) -> bytes:
+    def decoder_graph(self) -> bytes:
         width = decoder_width(self.encoder.encoder.shape.width)
         inputs = {
             "memory": (torch.zeros(1, 7, width), 2),

@@ -2,11 +2,8 @@
 
 import gc
 import json
-import os
 import shutil
-import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -19,7 +16,7 @@ from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
 from crossfoot.training import corpus, stages
 from crossfoot.training.assessment import assess
-from crossfoot.training.loop import WORKERS, Progress, fit
+from crossfoot.training.loop import Progress, fit, workers
 from crossfoot.training.networks import Networks
 from crossfoot.training.recipe import Recipe, TrainingError
 
@@ -32,9 +29,6 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
         raise TrainingError("This torch sees no CUDA device. Train with --device cpu.")
     resuming = _is_resumed(recipe, out)
     torch.manual_seed(recipe.seed)
-    torch.set_num_threads(max(1, (os.cpu_count() or 1) // WORKERS))
-    torch.set_flush_denormal(True)
-    sys.setswitchinterval(2e-4)  # torch waits for the GIL after every operation
     earlier = ModelFolder(recipe.start).manifest if recipe.start else {}
     networks = (
         Networks.from_folder(recipe.start)
@@ -71,7 +65,7 @@ def _fit_networks(
     report: Callable[[str], None],
 ) -> Progress:
     """Each stage learns from the int8 form of those before it, which is what serving gives it."""
-    with ThreadPoolExecutor(WORKERS, initializer=partial(torch.set_flush_denormal, True)) as pool:
+    with workers() as pool:
         learn = partial(fit, folder=checkpoints, pool=pool, report=report)
         if recipe.encoder_examples:
             learn(stages.encoder_stage(networks, examples, recipe))

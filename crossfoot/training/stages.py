@@ -47,7 +47,7 @@ def encoder_stage(networks: Networks, corpus: Corpus, recipe: Recipe) -> Stage[_
     def batch(examples: Sequence[Example], random: Random) -> _Questions:
         terms: list[Term] = []
         for number, example in enumerate(examples):
-            operands = list(_operands(example))
+            operands = list(operands_of(example))
             shortlist = index_of(example.document).shortlist(analyse(example.question))
             held = [item for holders in operands for item in holders]
             wrong = retrieval.hard_negatives(shortlist, held, random)
@@ -152,7 +152,7 @@ def _draw(
     return random, drawn
 
 
-def _operands(example: Example) -> Iterator[list[Cell | Sentence]]:
+def operands_of(example: Example) -> Iterator[list[Cell | Sentence]]:
     """For each place that the program uses, it and its twins."""
 
     def item(place: Reference) -> Cell | Sentence | None:
@@ -167,7 +167,7 @@ def _operands(example: Example) -> Iterator[list[Cell | Sentence]]:
 
 
 def _labelled(example: Example, vectors: Vectors) -> _Labelled | None:
-    question, operands = analyse(example.question), list(_operands(example))
+    question, operands = analyse(example.question), list(operands_of(example))
     if not operands:
         return None
     shortlist = index_of(example.document).shortlist(question)
