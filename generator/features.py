@@ -97,7 +97,7 @@ def of_amount(figure: Cell | Figure, asked: Sequence[Figure] = ()) -> Features:
     size = abs(figure.value) * (100 if figure.unit == "percent" and figure.scale == 1 else 1)
     is_currency = figure.unit is not None and figure.unit.isupper()
     return {
-        "digits": 1 if size < 1 else 2 + int(math.log10(min(size, 10**10))),
+        "digits": 1 if size < 1 else 2 + int(math.log10(min(size, Fraction(10**10)))),
         "sign": 2 + (figure.value > 0) - (figure.value < 0),
         "unit": 1 if not figure.unit else 2 if figure.unit == "percent" else 3 + is_currency,
         "scale": 1 + (_SCALES.index(figure.scale) if figure.scale in _SCALES else len(_SCALES)),

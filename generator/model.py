@@ -75,7 +75,8 @@ class _DecoderLayer(nn.Module):
         normed = self.norms[0](x)
         x = x + self.own(normed, normed, causal)
         x = x + self.cross(self.norms[1](x), memory, padding)
-        return x + self.feed.forward(self.norms[2](x))
+        fed: Tensor = self.feed(self.norms[2](x))
+        return x + fed
 
 
 class Decoder(nn.Module):

@@ -10,7 +10,16 @@ from crossfoot.generator.choices import CLOSE, DECLINE, END, START, Choices
 from crossfoot.generator.symbols import CONSTANTS, SYMBOL_IDS, SYMBOLS
 from crossfoot.grammar.next import Prefix
 from crossfoot.grammar.operations import OPERATIONS
-from crossfoot.grammar.syntax import CellRef, Number, Operand, Program, Reference, StepRef, TextRef
+from crossfoot.grammar.syntax import (
+    CellRef,
+    Constant,
+    Number,
+    Operand,
+    Program,
+    Reference,
+    StepRef,
+    TextRef,
+)
 from crossfoot.modeling.folder import Ints
 
 
@@ -78,7 +87,9 @@ def _holders(
         found = [id for place in (operand, *twins.get(operand, ())) for id in choices.ids(place)]
         reason = "the retriever missed an operand"
     elif isinstance(operand, Number):
-        literals = [p.operand for p in choices.pointers if isinstance(p.operand, Number)]
+        literals: list[Number | Constant] = [
+            p.operand for p in choices.pointers if isinstance(p.operand, Number)
+        ]
         equal = [other for other in (*literals, *CONSTANTS) if other.value == operand.value]
         found = [id for other in equal for id in choices.ids(other)]
         reason = "a literal is not in the question"

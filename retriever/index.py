@@ -52,7 +52,8 @@ class _Postings:
                 scores[holders] += weight * math.log(2 + len(scores) / len(holders))
                 matched[holders] += 1
         # A text that says nothing else is the better match.
-        return scores * (0.6 + 0.4 * matched / np.maximum(self._sizes, 1))
+        scores *= 0.6 + 0.4 * matched / np.maximum(self._sizes, 1)
+        return scores
 
 
 class Index:

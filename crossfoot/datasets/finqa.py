@@ -12,14 +12,18 @@ from crossfoot.datasets.places import Evidence
 from crossfoot.datasets.terms import Term, reference
 from crossfoot.datasets.tokenised import plain, plain_rows
 from crossfoot.document.model import Cell, Document
-from crossfoot.document.raw import Paragraph
+from crossfoot.document.raw import Block, Paragraph
 from crossfoot.readers.assemble import assemble
 from crossfoot.readers.rows import grid_of_rows
 
 
 def page(record: Record) -> Document:
     grid = grid_of_rows(plain_rows(record["table"]))
-    blocks = [*_paragraphs(record["pre_text"]), grid, *_paragraphs(record["post_text"])]
+    blocks: list[Block] = [
+        *_paragraphs(record["pre_text"]),
+        grid,
+        *_paragraphs(record["post_text"]),
+    ]
     return assemble(blocks, page_name(record), keep_all=True)
 
 

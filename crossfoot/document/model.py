@@ -131,6 +131,11 @@ class Table:
     def at(self, row: int, column: int) -> Cell | None:
         return self._by_position.get((row, column))
 
+    @property
+    def paths(self) -> list[HeaderPath]:
+        """Of the rows, then of the columns."""
+        return [row.path for row in self.rows] + [column.path for column in self.columns]
+
     @cached_property
     def _by_position(self) -> dict[tuple[int, int], Cell]:
         return {(cell.row, cell.column): cell for cell in self.cells}

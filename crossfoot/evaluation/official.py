@@ -51,7 +51,7 @@ def rewritten(trace: Trace | None, rows: Rows = ()) -> list[OfficialStep]:
                 result = push("divide", result, f"const_{len(names)}")
         elif operation == "count":
             result = f"const_{len(names)}"
-        elif step.value in values:
+        elif isinstance(step.value, Fraction | str) and step.value in values:
             result = names[values.index(step.value)]
         elif names[0].startswith("-"):
             result = names[0].removeprefix("-")

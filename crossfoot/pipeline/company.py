@@ -1,7 +1,6 @@
 """Whether a question is about another company than the document is."""
 
 import re
-from itertools import pairwise
 
 from crossfoot.document.model import Document
 from crossfoot.pipeline.contents import LEGAL_FORM, Contents, contents
@@ -53,7 +52,7 @@ def other_company(question: Question, document: Document) -> str | None:
 def company_stems(question: Question, document: Document) -> frozenset[str]:
     """The question's words for whose report it is, which goes without saying in a table."""
     held, found = contents(document), set(_OWNERS)
-    for before, word in pairwise((None, *question.subject)):
+    for before, word in zip((None, *question.subject), question.subject, strict=False):
         if _is_own(question, word, held):
             found.add(word.stem)
         elif _AFTER_NAME.match(question.text, word.end) and not _is_another(word, held):

@@ -33,7 +33,7 @@ class Contents:
         headings = {heading for sentence in document.sentences for heading in sentence.headings}
         texts = [self.name, *headers, *headings, *(each.text for each in document.sentences)]
         self.stems = frozenset().union(*map(stems, texts))
-        paths = (each.path for table in document.tables for each in (*table.rows, *table.columns))
+        paths = (path for table in document.tables for path in table.paths)
         labels = map(stems, {name for path in paths for name in path})
         self.labels = frozenset().union(*(label for label in labels if len(label) <= 3))
         """The stems of the short row and column labels, among which are the segments' names."""
@@ -102,10 +102,8 @@ def resembles(stem: str, others: list[str]) -> bool:
 
 def _names(table: Table) -> Iterator[str]:
     yield from (table.title, table.corner, table.lead, *table.headings, table.place.sheet or "")
-    for row in table.rows:
-        yield from row.path
-    for column in table.columns:
-        yield from column.path
+    for path in table.paths:
+        yield from path
     for cell in table.cells:
         if cell.value is None or _YEAR.fullmatch(cell.raw):
             yield cell.raw

@@ -35,7 +35,7 @@ class Markup:
             encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
         )
         root = etree.fromstring(marked.encode(errors="replace"), parser)
-        if any("depth" in error.message for error in parser.error_log):  # type: ignore[attr-defined]
+        if any("depth" in error.message for error in parser.error_log):
             raise limits.NESTING.error()
         self.root: Any = etree.Element("html") if root is None else root
 

@@ -20,7 +20,7 @@ from crossfoot.modeling.folder import Floats
 SMALLEST = 16_384
 """A matrix with fewer entries stays float32: it costs little, and is often the sensitive one."""
 
-_CONSTANTS = {
+_CONSTANTS: dict[str, np.ndarray] = {
     "int8.step": np.array(1 / 127, np.float32),
     "int8.zero": np.array(128, np.uint8),
     "int8.tiny": np.array(1e-6, np.float32),

@@ -104,7 +104,7 @@ def generator_stage(
     objective = generation.Objective(
         networks.encoder, networks.decoder, mgcc, recipe.program_weight
     )
-    blank = networks.tokenizer.token_to_id("[MASK]")
+    blank = networks.tokenizer.get_vocab()["[MASK]"]
     retrieved: dict[int, Evidence] = {}
 
     def lesson(example: Example, price: float) -> Lesson | str:

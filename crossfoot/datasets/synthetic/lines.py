@@ -137,8 +137,7 @@ def table_lines(table: Table) -> list[Line]:
 
 def schedule(table: Table) -> bool:
     """Whether its years are still to come, as those of payments due are."""
-    paths = (header.path for header in (*table.rows, *table.columns))
-    return any(_SCHEDULE.search(name) for path in paths for name in path)
+    return any(_SCHEDULE.search(name) for path in table.paths for name in path)
 
 
 def topic(table: Table) -> str:

@@ -59,7 +59,7 @@ def numbered(tables: Iterable[Table], sentences: Iterable[Sentence], name: str) 
 def shifted(document: Document, years: int) -> Document:
     """The same report some years later. One that writes "FY19" is left as it is."""
     tables = document.tables
-    names = (name for t in tables for header in (*t.columns, *t.rows) for name in header.path)
+    names = (name for t in tables for path in t.paths for name in path)
     if not years or any(map(_TWO_DIGIT_YEAR.search, names)):
         return document
 
@@ -164,7 +164,7 @@ def with_segments(source: Source, rng: Random) -> Source:
     by_column = all(cell.period == periods[cell.column] for cell in original.cells)
     if not (_has_revenue(original) and by_column):
         return source
-    printed = " ".join(name for t in tables for h in (*t.rows, *t.columns) for name in h.path)
+    printed = " ".join(name for t in tables for path in t.paths for name in path)
     names = [name for name in rng.choice(_SEGMENTS) if name not in printed][: rng.randint(1, 3)]
     rows = original.rows[: rng.choice((6, 10, 14))]
     heading, at = choose("[{s}|{s} Segment|{s} segment results]", rng), rng.randint(0, len(tables))

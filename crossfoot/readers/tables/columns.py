@@ -107,11 +107,11 @@ def _spread(level: Level, below: list[Level]) -> Level:
     starts = [index for index, entry in enumerate(level) if entry]
     for step in (1, -1):
         for start in starts:
-            entry, index = level[start], start + step
-            while entry and 0 <= index < len(level) and spread[index] is None:
-                if not _reaches(entry.text, under[start], under[index], step):
+            header, index = level[start], start + step
+            while header and 0 <= index < len(level) and spread[index] is None:
+                if not _reaches(header.text, under[start], under[index], step):
                     break
-                spread[index] = entry
+                spread[index] = header
                 index += step
     return spread
 
