@@ -75,8 +75,8 @@ class _DecoderLayer(nn.Module):
         normed = self.norms[0](x)
         x = x + self.own(normed, normed, causal)
         x = x + self.cross(self.norms[1](x), memory, padding)
-        fed: Tensor = self.feed(self.norms[2](x))
-        return x + fed
+        states: Tensor = x + self.feed(self.norms[2](x))
+        return states
 
 
 class Decoder(nn.Module):
