@@ -105,6 +105,14 @@ def test_converted_markdown_is_the_table_that_it_came_from(top, divider):
     assert values(to_document(text, None)) == values(to_document(SPANNED, None))
 
 
+def test_labels_in_the_last_column():
+    rows = [["(in millions)", "2024", "2023"], *PLAIN[1:]]
+    mirrored = to_document([row[::-1] for row in rows], None)
+    assert values(mirrored) == values(to_document(rows, None))
+    found = cell(mirrored, "Costs", "2023")
+    assert (found.address, found.scale) == ("A3", 10**6)
+
+
 def test_a_workbook_with_merges_and_indents(saved):
     def edit(sheet):
         sheet.merge_cells("B1:C1")

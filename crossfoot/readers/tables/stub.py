@@ -46,6 +46,21 @@ class Stub:
         return label.source.indent + (label.first * _COLUMN_STEP if not self.inner else 0)
 
 
+def move_labels_left(lines: list[Line]) -> None:
+    """Where only the last column has words, it is the stub, as in a right-to-left sheet."""
+    body = [line for line in lines[:300] if line[0].amount]
+    if 2 * len(body) < min(len(lines), 300) or not all(
+        line[-1].words and not any(entry.words for entry in line[:-1]) for line in body
+    ):
+        return
+    column = body[0][-1].first
+    if len({line[-1].text for line in body if line[-1].first == column}) == len(body) > 1:
+        for line in lines:
+            if line[-1].first == column:
+                line[-1].first = line[-1].last = -1
+                line.insert(0, line.pop())
+
+
 def find_stub(header: list[Line], body: list[Line]) -> Stub:
     sample = [line for line in body[:300] if len(line) > 1] or body[:300]
     # A header that comes again further down says nothing about the labels.
