@@ -13,7 +13,9 @@ from crossfoot.datasets.percentages import placed
 from crossfoot.datasets.places import NO_EVIDENCE, Evidence, Match
 from crossfoot.datasets.signs import MINUS_ONE
 from crossfoot.datasets.targets import kind_of, target
-from crossfoot.datasets.terms import (
+from crossfoot.document.figures import find_figures
+from crossfoot.document.model import Document
+from crossfoot.executor.terms import (
     Leaf,
     Literal,
     Node,
@@ -24,8 +26,6 @@ from crossfoot.datasets.terms import (
     parts,
     rewrite,
 )
-from crossfoot.document.figures import find_figures
-from crossfoot.document.model import Document
 from crossfoot.executor.units import CONVERSIONS
 from crossfoot.generator.symbols import CONSTANTS
 from crossfoot.grammar.syntax import CellRef, Constant, Reference, TextRef

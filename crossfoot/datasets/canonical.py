@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
 
-from crossfoot.datasets.terms import Literal, Node, Term, node, rewrite
+from crossfoot.executor.terms import Literal, Node, Term, node, rewrite
 from crossfoot.grammar.syntax import Constant, Number
 
 _SEVERAL = ("sum", "average", "min", "max")

@@ -4,8 +4,8 @@ import ast
 import re
 from fractions import Fraction
 
-from crossfoot.datasets.terms import Literal, Term, node
 from crossfoot.document.scales import SCALES
+from crossfoot.executor.terms import Literal, Term, node
 
 _NUMBER = re.compile(r"(\d[\d,]*\.?\d*|\.\d+)\s*(%?)")
 _SCALED = re.compile(r"([\d,.]+) ?(thousand|million|billion)s?")

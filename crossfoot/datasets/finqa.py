@@ -9,10 +9,10 @@ from crossfoot.datasets.example import Example, Examples
 from crossfoot.datasets.files import LEAK, HeldOut, Record, layout, load
 from crossfoot.datasets.gold import gold_term
 from crossfoot.datasets.places import Evidence
-from crossfoot.datasets.terms import Term, reference
 from crossfoot.datasets.tokenised import plain, plain_rows
 from crossfoot.document.model import Cell, Document
 from crossfoot.document.raw import Block, Paragraph
+from crossfoot.executor.terms import Term, reference
 from crossfoot.readers.assemble import assemble
 from crossfoot.readers.rows import grid_of_rows
 

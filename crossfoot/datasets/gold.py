@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 from crossfoot.datasets.example import UnusableError
-from crossfoot.datasets.terms import RowCells, Term, term_of, value_of
 from crossfoot.document.model import Cell, Document
 from crossfoot.errors import CrossfootError
+from crossfoot.executor.terms import RowCells, Term, term_of, value_of
 from crossfoot.grammar.check import check
 from crossfoot.grammar.parser import parse
 

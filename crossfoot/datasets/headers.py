@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from crossfoot.datasets.places import words
-from crossfoot.datasets.terms import Node, node, reference
 from crossfoot.document.model import Cell, Document, HeaderPath
+from crossfoot.executor.terms import Node, node, reference
 
 _LEAST = re.compile(
     r"\b(?:low(?:er|est)|less(?:er)?|least|small(?:er|est)|few(?:er|est)|short(?:er|est)|"

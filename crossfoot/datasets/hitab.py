@@ -18,9 +18,9 @@ from crossfoot.datasets.example import Example, Examples, UnusableError
 from crossfoot.datasets.files import LEAK, Record, layout, load
 from crossfoot.datasets.spans import label_example
 from crossfoot.datasets.targets import kind_of, target
-from crossfoot.datasets.terms import Node, Term, node, reference, value_of
 from crossfoot.document.model import Cell, Document
 from crossfoot.document.raw import Grid, RawCell
+from crossfoot.executor.terms import Node, Term, node, reference, value_of
 from crossfoot.grammar.syntax import CellRef, Constant
 from crossfoot.readers.assemble import assemble
 

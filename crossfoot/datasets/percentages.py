@@ -8,8 +8,8 @@ from crossfoot.datasets.canonical import canonical
 from crossfoot.datasets.example import UnusableError
 from crossfoot.datasets.places import has_percent_sign
 from crossfoot.datasets.signs import bind_signed
-from crossfoot.datasets.terms import Leaf, Literal, Node, Term, node, referent, rewrite, value_of
 from crossfoot.document.model import Document
+from crossfoot.executor.terms import Leaf, Literal, Node, Term, node, referent, rewrite, value_of
 from crossfoot.grammar.syntax import CellRef, Constant, Number, TextRef
 
 _ONE, _HUNDRED = Constant("1"), Constant("100")

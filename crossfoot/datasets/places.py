@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from crossfoot.datasets.terms import Literal, reference
 from crossfoot.document.model import Cell, Document, Figure
+from crossfoot.executor.terms import Literal, reference
 from crossfoot.grammar.syntax import CellRef, Reference, TextRef
 
 _EVIDENCE, _CELL, _WORDS, _YEAR = 3.0, 1.0, 4.0, 1.0

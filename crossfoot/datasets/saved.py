@@ -15,11 +15,11 @@ from crossfoot.datasets import snapshot
 from crossfoot.datasets.binding import bind
 from crossfoot.datasets.example import Example, Examples, UnusableError
 from crossfoot.datasets.files import DatasetError, Record
-from crossfoot.datasets.terms import Literal, Term, rewrite, term_of
 from crossfoot.document.model import Cell, Document
 from crossfoot.errors import CrossfootError
 from crossfoot.executor.interpreter import run
 from crossfoot.executor.places import row_cells
+from crossfoot.executor.terms import Literal, Term, rewrite, term_of
 from crossfoot.generator.symbols import CONSTANTS
 from crossfoot.grammar.parser import parse
 from crossfoot.grammar.printer import to_text

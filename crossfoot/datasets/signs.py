@@ -7,7 +7,7 @@ as long as it only flips the result, since it often cancels, as in the growth of
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
-from crossfoot.datasets.terms import Leaf, Literal, Node, Term, leaves, node, rewrite
+from crossfoot.executor.terms import Leaf, Literal, Node, Term, leaves, node, rewrite
 from crossfoot.grammar.syntax import Constant
 
 Value = Callable[[Term], Fraction]

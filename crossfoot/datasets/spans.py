@@ -9,11 +9,11 @@ from crossfoot.datasets.example import Example, UnusableError
 from crossfoot.datasets.headers import Clues
 from crossfoot.datasets.places import NO_EVIDENCE, Evidence, has_percent_sign
 from crossfoot.datasets.targets import kind_of, target
-from crossfoot.datasets.terms import Literal, Node, node, program_of, reference
 from crossfoot.document.figures import find_figures, parse_figure
 from crossfoot.document.model import Cell, Document, Figure
 from crossfoot.errors import CrossfootError
 from crossfoot.executor.interpreter import run
+from crossfoot.executor.terms import Literal, Node, node, program_of, reference
 from crossfoot.executor.trace import Source
 
 _YEAR = re.compile(r"(?:19|20)\d\d")

@@ -1,8 +1,8 @@
 """What a program must be for the decoder to learn it: a walk that its mask allows."""
 
 from crossfoot.datasets.example import UnusableError
-from crossfoot.datasets.terms import Node, Term, leaves, parts, program_of, referent
 from crossfoot.document.model import Document
+from crossfoot.executor.terms import Node, Term, leaves, parts, program_of, referent
 from crossfoot.generator.symbols import MAX_OPERANDS, MAX_STEPS
 from crossfoot.grammar.next import Allowed, Prefix
 from crossfoot.grammar.operations import OPERATIONS

@@ -11,9 +11,9 @@ from crossfoot.datasets.files import LEAK, HeldOut, Record, layout, load
 from crossfoot.datasets.places import Evidence
 from crossfoot.datasets.spans import literal_of, span_example
 from crossfoot.datasets.targets import target
-from crossfoot.datasets.terms import Term, node, reference, value_of
 from crossfoot.document.figures import find_figures
 from crossfoot.document.model import Cell, Document
+from crossfoot.executor.terms import Term, node, reference, value_of
 from crossfoot.readers.inputs import to_document
 
 _ROUNDING = Fraction(11, 1000)

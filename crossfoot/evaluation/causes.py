@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from crossfoot.datasets.example import Example
-from crossfoot.datasets.terms import referent
 from crossfoot.document.model import Document
 from crossfoot.evaluation.case import Case, best_guess
 from crossfoot.executor.interpreter import run
+from crossfoot.executor.terms import referent
 from crossfoot.executor.trace import Trace
 from crossfoot.grammar.syntax import CellRef, Reference, TextRef
 from crossfoot.pipeline.result import Answer

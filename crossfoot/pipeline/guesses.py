@@ -20,6 +20,7 @@ from crossfoot.pipeline.checks import Review, missing, review, wants_prose
 from crossfoot.pipeline.confidence import logit
 from crossfoot.pipeline.formulas import Worked, by_formula
 from crossfoot.pipeline.model import Model
+from crossfoot.pipeline.rivals import with_all_rivals
 from crossfoot.question.analysis import Question, analyse
 from crossfoot.retriever.ranking import index_of
 
@@ -114,6 +115,7 @@ def _executed(
     program: Program, document: Document, question: Question, formula: Worked | None
 ) -> Trace | None:
     """None for a reading that has no value, such as a division by zero."""
+    program = with_all_rivals(program, document, question)
     aligned = align_scales(program, document, given=question.figures)
     by_period = bool(_ASKS_WHEN.search(question.text))
     try:

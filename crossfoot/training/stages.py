@@ -125,7 +125,7 @@ def generator_stage(
 
     def round(number: int) -> Round[generation.Batch]:
         random, drawn = _draw(corpus, recipe, number, recipe.generator_examples)
-        prices = [PRICE * 6 ** random.random() for _ in drawn]
+        prices = [PRICE * 10 ** random.random() for _ in drawn]
         outcomes = list(map(lesson, [example for _, example, _ in drawn], prices))
         dropped = Counter(
             f"{source}: {outcome}"

@@ -6,8 +6,8 @@ from crossfoot.datasets import derivations
 from crossfoot.datasets.binding import bind
 from crossfoot.datasets.example import UnusableError
 from crossfoot.datasets.places import Evidence
-from crossfoot.datasets.terms import term_of, value_of
 from crossfoot.executor.interpreter import run
+from crossfoot.executor.terms import term_of, value_of
 from crossfoot.grammar.parser import parse
 from crossfoot.grammar.printer import to_text
 from crossfoot.grammar.syntax import CellRef, TextRef

@@ -18,14 +18,14 @@ from crossfoot.datasets.synthetic import (
 from crossfoot.datasets.synthetic.asker import Asker, Draft
 from crossfoot.datasets.synthetic.page import Page, Unfit, synonyms
 from crossfoot.datasets.synthetic.sources import Sources
-from crossfoot.datasets.terms import program_of
 from crossfoot.document.model import Document
+from crossfoot.executor.terms import program_of
 
 Kind = Callable[[Asker], Draft]
 
 # The share of each kind that is aimed at, roughly in percent.
 _KINDS: dict[str, tuple[float, Kind]] = {
-    "lookup": (17, over_time.lookup),
+    "lookup": (13, over_time.lookup),
     "prose lookup": (3, over_time.prose_lookup),
     "deed in prose": (0.8, stated.deed),
     "text lookup": (0.3, stated.text_lookup),
@@ -45,14 +45,16 @@ _KINDS: dict[str, tuple[float, Kind]] = {
     "which period": (2.2, over_time.which_period),
     "which period grew": (0.4, over_time.which_period_grew),
     "went up": (1.9, over_time.went_up),
-    "sum": (2.5, across_lines.total),
-    "spent sum": (0.5, across_lines.spent_on_two),
+    "sum": (4, across_lines.total),
+    "spent sum": (0.8, across_lines.spent_on_two),
     "average": (0.6, across_lines.average),
     "difference": (2, across_lines.difference),
     "ratio": (1.1, across_lines.ratio),
+    "per unit": (0.5, across_lines.per_unit),
+    "percentages": (1, across_lines.percentages),
     "margin": (3.2, across_lines.margin),
     "margin change": (0.7, across_lines.margin_change),
-    "exceeds": (0.8, across_lines.exceeds),
+    "exceeds": (1.3, across_lines.exceeds),
     "which named": (0.9, across_lines.which_named),
     "which grew": (1, across_lines.which_grew),
     "grew faster": (0.4, across_lines.grew_faster),
@@ -62,14 +64,14 @@ _KINDS: dict[str, tuple[float, Kind]] = {
     "share in prose": (0.6, across_lines.part_amount),
     "formula": (2.5, formulas.formula),
     "formula change": (0.8, formulas.formula_change),
-    "share": (4, wholes.share),
+    "share": (5, wholes.share),
     "share of two": (0.4, wholes.share_of_two),
     "share change": (0.5, wholes.share_change),
-    "share of sum": (0.5, wholes.share_of_sum),
+    "share of sum": (0.8, wholes.share_of_sum),
     "excluding": (0.6, wholes.excluding),
-    "section sum": (0.7, wholes.section_sum),
+    "section sum": (1.2, wholes.section_sum),
     "section average": (0.2, wholes.section_average),
-    "which member": (2.4, wholes.which_member),
+    "which member": (3.5, wholes.which_member),
     "which member grew": (1.1, wholes.which_member_grew),
     "threshold": (0.6, conditions.threshold),
     "in years": (1.1, conditions.in_years),

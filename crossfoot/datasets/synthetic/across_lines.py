@@ -10,11 +10,16 @@ from crossfoot.datasets.synthetic.lines import Fact, Line
 from crossfoot.datasets.synthetic.over_time import bought, ends, grows
 from crossfoot.datasets.synthetic.page import nameable, same_time
 from crossfoot.datasets.synthetic.times import listing
-from crossfoot.datasets.terms import Term, node
 from crossfoot.document.model import Period
+from crossfoot.executor.terms import Term, node
 from crossfoot.grammar.syntax import CellRef
 
 _BASE = re.compile(r"(?:total |net |operating )*(?:revenues?|sales)|total assets", re.IGNORECASE)
+_COUNT = re.compile(
+    r"\b(?:employees|stores|units|customers|subscribers|tons|tonnes|barrels|gallons|members"
+    r"|homes|vehicles|transactions|shares outstanding|restaurants|policies|passengers)$",
+    re.IGNORECASE,
+)
 
 
 def peers(asker: Asker, count: int, fits: Callable[[Line], object] = bool) -> list[Line]:
@@ -132,6 +137,44 @@ def ratio(asker: Asker) -> Draft:
         asker.rng.shuffle(lines)
     term = node("divide", *(asker.use(line, period) for line in lines))
     return asker.ask(frames, term, **named(asker, lines, period))
+
+
+def per_unit(asker: Asker) -> Draft:
+    """An amount of money over a count or a quantity of the same table."""
+    count = asker.line(lambda line: line.table and line.positive and _COUNT.search(line.head))
+    assert count.table
+    period = asker.fact(count).period
+    pool = [
+        line
+        for line in asker.page.by_table[count.table]
+        if line.positive and line.amount and line.at(period) and not _COUNT.search(line.head)
+        if line.across == count.across and " per " not in f"{line.head} {count.head}".lower()
+    ]
+    require(pool and count.amount, "nothing to divide by a count")
+    money = asker.rng.choice(pool)
+    slots = named(asker, [money, count], period)
+    slots["y"] = re.sub(r"(?i)^(?:total )?(?:number of )?|s$", "", slots["y"])
+    return asker.ask(
+        "per", node("divide", asker.use(money, period), asker.use(count, period)), **slots
+    )
+
+
+def percentages(asker: Asker) -> Draft:
+    """The gap between two percentages of one column, or their sum."""
+    first = asker.line(lambda line: line.table and line.percent and line.positive and _parts(line))
+    assert first.table
+    pool = [
+        line
+        for line in asker.page.by_table[first.table]
+        if line is not first and line.percent and line.positive and _parts(line)
+        if (line.across, line.section) == (first.across, first.section)
+    ]
+    require(pool, "too few like lines")
+    lines, period = _larger_first(asker, [first, asker.rng.choice(pool)])
+    places, slots = [asker.use(line, period) for line in lines], named(asker, lines, period)
+    if asker.rng.random() < 0.35 and not any(labels.rate(line.head) for line in lines):
+        return asker.ask("shares_together", over("sum", places), **slots)
+    return asker.ask("points_apart", node("subtract", *places), **slots)
 
 
 def _over_base(asker: Asker) -> list[Line]:

@@ -10,8 +10,8 @@ from crossfoot.datasets.synthetic.frames import choose, fill, frame_names, frame
 from crossfoot.datasets.synthetic.lines import Fact, Line, duration, topic
 from crossfoot.datasets.synthetic.page import Page, Unfit, nameable, synonyms
 from crossfoot.datasets.synthetic.times import Clock
-from crossfoot.datasets.terms import Term
 from crossfoot.document.model import Period
+from crossfoot.executor.terms import Term
 from crossfoot.grammar.syntax import CellRef, Reference, TextRef
 from crossfoot.question.glossary import load_glossary
 
@@ -24,6 +24,10 @@ _COMPANIES = (
 )
 _ODD_SYNONYM = re.compile(r"\(|loss|deficit|\bused\b|^(?:mean|avg|boys|girls|ads?)$|, ")
 _DRAWS = 12
+_WHOLE_COMPANY = ("consolidated", "overall", "company-wide")
+_OPENINGS = "[quick question: |so |ok, |per the filing, |from the table, |based on the report, ]"
+_AMOUNTS = ("lookup", "earned", "held", "spent", "change", "rise", "fall", "sum", "difference")
+_SCALE_NAMES: dict[object, str] = {10**3: "thousands", 10**6: "millions"}
 
 
 @dataclass(frozen=True)
@@ -142,6 +146,8 @@ class Asker:
     def _extra(self, line: Line, needed: Sequence[str]) -> list[str]:
         """A qualifier that is not needed here, but that a person would add: "Europe sales"."""
         known = bool(synonyms(line.head)) and labels.measure(line.head)
+        if known and not (needed or self.page.segment(line)) and self.rng.random() < 0.05:
+            return [self.rng.choice(_WHOLE_COMPANY)]
         spare = list(line.qualifiers) or [topic(line.table) if line.table and not known else ""]
         implied = known or (line.outflow and synonyms(line.head))
         spare = [q for q in spare if not labels.filler(q) and not (implied and labels.measure(q))]
@@ -169,7 +175,9 @@ class Asker:
         for qualifier in qualifiers:
             short = _usual_synonyms(qualifier)[:2] if self.rng.random() < 0.3 else ()
             said = self.spoken(self.rng.choice(short or (qualifier,)))
-            if labels.measure(qualifier) and len(head.split()) <= 4:
+            if qualifier in _WHOLE_COMPANY:
+                frame = "{q} {h}"
+            elif labels.measure(qualifier) and len(head.split()) <= 4:
                 said = re.sub(r"^total ", "", said, flags=re.IGNORECASE)
                 frame = "[{h} {q}|{h} {q}|{q} [for|from|of|in] {h}]"
             elif len(said.split()) <= 3:
@@ -208,7 +216,18 @@ class Asker:
             "the": self.rng.choice(("the", "the", "the", "", "", "", "the company's", f"{name}'s")),
             "was": self.choose("[were|were|were|was|is|are]" if plural else "[was|was|was|is]"),
         }
-        return Draft(fill(frame, common | slots, self.rng), term)
+        return Draft(fill(self._padded(frame, kind), common | slots, self.rng), term)
+
+    def _padded(self, frame: str, kind: str) -> str:
+        """With words that change nothing: an opening, or the unit of the figures."""
+        if not frame.endswith("?"):
+            return frame
+        facts = [fact for _, fact in self._used.values()]
+        in_money = facts and all(fact.unit == "USD" for fact in facts)
+        if in_money and kind in _AMOUNTS and "dollar" not in frame and self.rng.random() < 0.12:
+            unit = _SCALE_NAMES.get(facts[0].scale, "dollars")
+            frame = f"{frame[:-1]}[, in dollars|, in {unit}| (in {unit})]?"
+        return _OPENINGS + frame if self.rng.random() < 0.04 else frame
 
 
 def _usual_synonyms(label: str) -> list[str]:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from crossfoot.datasets.synthetic.asker import in_reading_order, require
 from crossfoot.datasets.synthetic.lines import MAX_OPERANDS
-from crossfoot.datasets.terms import Term, node
+from crossfoot.executor.terms import Term, node
 from crossfoot.grammar.syntax import Constant, Reference
 
 ONE = Constant("1")
@@ -39,6 +39,7 @@ def superlatives(largest: bool) -> dict[str, str]:
             "top": "[most|largest amount of|highest|greatest]",
             "more": "[higher|larger|greater|bigger]",
             "much": "most",
+            "best": "[top|leading|best|number one]",
             "max": "[max|peak|maximum]",
             "faster": "[faster|more quickly]",
             "fastest": "fastest",
@@ -48,6 +49,7 @@ def superlatives(largest: bool) -> dict[str, str]:
         "top": "[least|lowest amount of|lowest|smallest]",
         "more": "[lower|smaller]",
         "much": "least",
+        "best": "[bottom|weakest|worst]",
         "max": "[min|minimum]",
         "faster": "[more slowly|slower]",
         "fastest": "slowest",

@@ -14,7 +14,7 @@ from crossfoot.datasets.synthetic.over_time import ends, grows, years
 from crossfoot.datasets.synthetic.page import Unfit
 from crossfoot.datasets.synthetic.times import listing
 from crossfoot.datasets.synthetic.wholes import whole
-from crossfoot.datasets.terms import node, number
+from crossfoot.executor.terms import node, number
 
 _ABOVE = "[greater than|greater than|above|more than|over|higher than|larger than]"
 _BELOW = "[less than|below|under|lower than|smaller than]"

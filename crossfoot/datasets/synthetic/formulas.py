@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from crossfoot.datasets.synthetic.asker import Asker, Draft, figure, require
 from crossfoot.datasets.synthetic.lines import Line
 from crossfoot.datasets.synthetic.page import Page, Unfit, same_time
-from crossfoot.datasets.terms import Node, Term, node, rewrite, term_of
 from crossfoot.document.model import Period
+from crossfoot.executor.terms import Node, Term, node, rewrite, term_of
 from crossfoot.question.glossary import Recipe, load_glossary
 
 # The formulas that people ask for most come up most.

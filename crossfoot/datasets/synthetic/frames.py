@@ -42,6 +42,7 @@ def fill(frame: str, slots: Mapping[str, str], rng: Random) -> str:
     text = re.sub(r" (?=[,?.:](?: |$))", "", text).lstrip(",: ")
     text = re.sub(r"\b(the|'s) the\b", r"\1", re.sub(r"[,:]+(?=[,?.]|$)", "", text))
     text = re.sub(r"\b(total) total\b", r"\1", text, flags=re.IGNORECASE)
+    text = re.sub(r"(?<=[^aeiou])ys\b", "ies", text)  # "{noun}s"
     sentence = frame.endswith(("?", "."))
     if sentence:
         text = text[0].upper() + text[1:]

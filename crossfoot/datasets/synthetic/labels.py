@@ -47,18 +47,6 @@ _COMPUTED = re.compile(
     r"|[%$] ?(?:change|chg)",
     re.IGNORECASE,
 )
-_OUTFLOW = re.compile(
-    r"expens|expenditure|\bcosts?\b|purchases? of|repurchase|\bpaid\b|\b(?:re)?payments?\b"
-    r"|acquisitions? of|additions to|research and|marketing|advertising|administrative|salaries"
-    r"|dividends|compensation|buyback|capital spending",
-    re.IGNORECASE,
-)
-_NOT_OUTFLOW = re.compile(
-    r"accrued|prepaid|deferred|payable|per |before|income|received|amortized|\bat cost|%|ratio\b"
-    r"|assets|liabilit|capitalized|due\b|benefit\)|credit|shares|proceeds|unrecognized"
-    r"|excluding|net of",
-    re.IGNORECASE,
-)
 _RATE = re.compile(
     r"\bper\b|%|percent|\brates?\b|ratio\b|margin|average|yield|price|\beps\b|\blife\b|\bterm\b"
     r"|volatility|return on (?!plan)|\bhigh\b|\blow\b|median|\bmean\b|index",
@@ -137,10 +125,6 @@ def measure(label: str) -> bool:
 def filler(header: str) -> bool:
     """Whether a header only arranges the page: "Balance sheet data"."""
     return _FILLER.search(header) is not None
-
-
-def outflow(label: str) -> bool:
-    return _OUTFLOW.search(label) is not None and not _NOT_OUTFLOW.search(label)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from crossfoot.datasets.synthetic import labels
 from crossfoot.document.model import Cell, HeaderPath, Period, Table
 from crossfoot.grammar.syntax import CellRef, Reference
+from crossfoot.question.outflows import is_outflow
 
 MAX_OPERANDS = 16
 
@@ -79,8 +80,7 @@ class Line:
 
     @cached_property
     def outflow(self) -> bool:
-        held = any(labels.words(name) & {"asset", "liabilitie"} for name in self.parents)
-        return self.amount and labels.outflow(self.head) and not held
+        return self.amount and is_outflow((*self.parents, self.head))
 
     @cached_property
     def positive(self) -> bool:

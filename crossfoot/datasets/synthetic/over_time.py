@@ -11,8 +11,8 @@ from crossfoot.datasets.synthetic.asker import Asker, Draft, Slots, require
 from crossfoot.datasets.synthetic.calculations import ONE, clear_winner, over
 from crossfoot.datasets.synthetic.lines import Fact, Line, duration
 from crossfoot.datasets.synthetic.times import Clock, monthly
-from crossfoot.datasets.terms import Term, node
 from crossfoot.document.model import Period
+from crossfoot.executor.terms import Term, node
 from crossfoot.grammar.syntax import Constant, Reference
 
 _COUNTED = re.compile(r"(?:employees|shares|stores|units|customers|subscribers|options)$", re.I)

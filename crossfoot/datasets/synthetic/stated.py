@@ -3,7 +3,7 @@
 from crossfoot.datasets.synthetic import labels
 from crossfoot.datasets.synthetic.asker import Asker, Draft, require
 from crossfoot.datasets.synthetic.times import Clock
-from crossfoot.datasets.terms import node, reference
+from crossfoot.executor.terms import node, reference
 
 
 def deed(asker: Asker) -> Draft:

@@ -10,8 +10,8 @@ from crossfoot.datasets.synthetic.calculations import clear_winner, over
 from crossfoot.datasets.synthetic.lines import Group, Line
 from crossfoot.datasets.synthetic.over_time import ends
 from crossfoot.datasets.synthetic.page import nameable
-from crossfoot.datasets.terms import node
 from crossfoot.document.model import Period
+from crossfoot.executor.terms import node
 
 _PLACES = re.compile(r"america|europe|asia|united states|u\.s|china|japan|emea|canada", re.I)
 

@@ -1,4 +1,4 @@
-"""A gold program as a tree, which is easier to rewrite than a list of steps.
+"""A program as a tree, which is easier to rewrite than a list of steps.
 
 ``subtract(946, 811), divide(#0, 811)`` is ``divide(subtract(946, 811), 811)``. Going back to
 steps leaves out what the answer does not use, and computes a repeated part once.
@@ -100,8 +100,9 @@ def rewrite(term: Term, rule: Callable[[Term], Term]) -> Term:
     return rule(term)
 
 
-def term_of(program: Program, row_cells: RowCells) -> Term:
-    results: list[Term] = []
+def term_of(program: Program, row_cells: RowCells = lambda _: []) -> Node:
+    """`row_cells` serves the ``table_`` operations, which the generator never writes."""
+    results: list[Node] = []
 
     def operands(operand: Operand) -> list[Term]:
         match operand:
