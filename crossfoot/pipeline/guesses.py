@@ -19,6 +19,7 @@ from crossfoot.grammar.syntax import CellRef, Program, Reference, TextRef
 from crossfoot.pipeline.checks import Review, missing, review, wants_prose
 from crossfoot.pipeline.confidence import logit
 from crossfoot.pipeline.formulas import Worked, by_formula
+from crossfoot.pipeline.magnitudes import by_magnitude
 from crossfoot.pipeline.model import Model
 from crossfoot.pipeline.rivals import with_all_rivals
 from crossfoot.question.analysis import Question, analyse
@@ -115,7 +116,7 @@ def _executed(
     program: Program, document: Document, question: Question, formula: Worked | None
 ) -> Trace | None:
     """None for a reading that has no value, such as a division by zero."""
-    program = with_all_rivals(program, document, question)
+    program = by_magnitude(with_all_rivals(program, document, question), document, question)
     aligned = align_scales(program, document, given=question.figures)
     by_period = bool(_ASKS_WHEN.search(question.text))
     try:

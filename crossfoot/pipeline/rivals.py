@@ -94,10 +94,8 @@ def _left_out(
             if line.index not in chosen and len(line.path) == len(first.path):
                 rival = _moved(model, axis, line.index)
                 # Nothing grows from nil.
-                nil = isinstance(rival, Node) and not all(
-                    c and c.value for c in _cells(rival, table)
-                )
-                if kind(line) == wanted and not nil:
+                nil = not all(cell and cell.value for cell in _cells(rival, table))
+                if kind(line) == wanted and not (nil and isinstance(rival, Node)):
                     yield line.index, rival
 
 
