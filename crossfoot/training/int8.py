@@ -34,8 +34,9 @@ def export(
     quantised: bool = True,
 ) -> bytes:
     """`inputs` gives an example of each argument, and how many of its leading axes vary."""
+    # The exporter renames a weight that has an input's name, and `restore` would not find it.
     axes = {
-        name: {axis: f"{name}{axis}" for axis in range(varying)}
+        f"input.{name}": {axis: f"{name}{axis}" for axis in range(varying)}
         for name, (_, varying) in inputs.items()
     }
     file = io.BytesIO()
@@ -45,7 +46,7 @@ def export(
             module.cpu().eval(),
             tuple(example for example, _ in inputs.values()),
             file,  # type: ignore[arg-type]
-            input_names=list(inputs),
+            input_names=list(axes),
             output_names=[f"output{index}" for index in range(outputs)],
             dynamic_axes=axes,
             opset_version=17,
