@@ -2,6 +2,7 @@
 
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from threading import Lock
 
 import numpy as np
@@ -14,8 +15,14 @@ from crossfoot.retriever.texts import normal, token_ids
 
 class Vectors:
     def __init__(
-        self, tokenizer: Tokenizer, encode: Callable[[Ints], list[Floats]], capacity: int = 20_000
+        self,
+        tokenizer: Tokenizer,
+        encode: Callable[[Ints], list[Floats]],
+        capacity: int = 20_000,
+        threads: int = 1,
     ) -> None:
+        """Each thread encodes whole batches, which are too small to be worth dividing."""
+        self._threads = threads
         self._tokenizer, self._encode, self._capacity = tokenizer, encode, capacity
         self._kept: OrderedDict[str, NDArray[np.float16]] = OrderedDict()
         self._lock = Lock()
@@ -39,8 +46,11 @@ class Vectors:
         for key in keys:
             ids = token_ids(self._tokenizer, key)
             by_length[len(ids)][key] = ids
+        batches = [by_length[length] for length in sorted(by_length, reverse=True)]
+        tokens = [np.array(list(batch.values()), np.int64) for batch in batches]
         vectors: dict[str, NDArray[np.float16]] = {}
-        for batch in by_length.values():
-            (encoded,) = self._encode(np.array(list(batch.values()), np.int64))
-            vectors.update(zip(batch, encoded.astype(np.float16), strict=True))
+        with ThreadPoolExecutor(self._threads) as pool:
+            each = pool.map if self._threads > 1 else map
+            for batch, (encoded,) in zip(batches, each(self._encode, tokens), strict=True):
+                vectors.update(zip(batch, encoded.astype(np.float16), strict=True))
         return vectors

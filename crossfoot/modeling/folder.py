@@ -35,7 +35,7 @@ class Graph:
 
     def __init__(self, graph: bytes, threads: int | None = None) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or _threads()
+        options.intra_op_num_threads = threads or default_threads()
         options.log_severity_level = 3
         # Without VNNI, x86's fast int8 product can overflow; this picks the exact one there.
         options.add_session_config_entry("session.x64quantprecision", "1")
@@ -49,7 +49,7 @@ class Graph:
         return outputs
 
 
-def _threads() -> int:
+def default_threads() -> int:
     setting = os.environ.get("CROSSFOOT_THREADS") or str(min(os.cpu_count() or 1, 4))
     if not setting.isdecimal():
         raise CrossfootError(f"CROSSFOOT_THREADS is {setting!r}. Set it to a whole number.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Lock
 
 from crossfoot.generator.writing import Generator
-from crossfoot.modeling.folder import MANIFEST, SHIPPED, Graph, ModelFolder
+from crossfoot.modeling.folder import MANIFEST, SHIPPED, Graph, ModelFolder, default_threads
 from crossfoot.pipeline.confidence import Calibration
 from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
@@ -35,11 +35,12 @@ def _load(path: Path, written: int | None) -> Model:
     """`written` is part of the key, so that a folder trained anew is loaded anew."""
     folder = ModelFolder(path)
     tokenizer = folder.tokenizer()
-    headers, scorer, encoder, decoder = (
-        Graph(folder.read(f"{name}.onnx")) for name in ("headers", "scorer", "encoder", "decoder")
+    encoder = Graph(folder.read("encoder.onnx"))
+    headers, scorer, decoder = (
+        Graph(folder.read(f"{name}.onnx"), threads=1) for name in ("headers", "scorer", "decoder")
     )
     return Model(
-        Retriever(Vectors(tokenizer, headers), scorer),
+        Retriever(Vectors(tokenizer, headers, threads=default_threads()), scorer),
         Generator(tokenizer, encoder, decoder),
         Calibration(**folder.manifest["calibration"] or {}),
     )
