@@ -8,6 +8,7 @@ from crossfoot.executor.trace import Trace
 from crossfoot.pipeline.company import other_company
 from crossfoot.pipeline.contents import contents
 from crossfoot.pipeline.period_check import PeriodCheck
+from crossfoot.pipeline.sense import Oddities, oddities
 from crossfoot.pipeline.word_check import Wording, wording
 from crossfoot.question.analysis import Question
 from crossfoot.question.intent import bounding_years, projects, wants_prose
@@ -41,6 +42,7 @@ class Review:
     """Which period was taken, where the question left a choice."""
     signals: Signals
     wording: Wording
+    oddities: Oddities
 
     @property
     def reason(self) -> str | None:
@@ -81,7 +83,9 @@ def review(question: Question, document: Document, trace: Trace) -> Review:
         lost_term=float(bool(words.lost_terms)),
         unasked=words.unasked_share,
     )
-    return Review(conflict, _doubt(words), periods.note(), signals, words)
+    return Review(
+        conflict, _doubt(words), periods.note(), signals, words, oddities(question, trace)
+    )
 
 
 def _doubt(words: Wording) -> str | None:

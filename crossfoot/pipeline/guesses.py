@@ -17,17 +17,18 @@ from crossfoot.generator.selection import select
 from crossfoot.grammar.errors import ProgramError
 from crossfoot.grammar.syntax import CellRef, Program, Reference, TextRef
 from crossfoot.pipeline.checks import Review, missing, review, wants_prose
+from crossfoot.pipeline.compounding import compounded
 from crossfoot.pipeline.confidence import logit
 from crossfoot.pipeline.formulas import Worked, by_formula
 from crossfoot.pipeline.magnitudes import by_magnitude
 from crossfoot.pipeline.model import Model
+from crossfoot.pipeline.order import in_asked_order
+from crossfoot.pipeline.plausibility import plausibility
 from crossfoot.pipeline.rivals import with_all_rivals
 from crossfoot.question.analysis import Question, analyse
 from crossfoot.retriever.ranking import index_of
 
 MOST_GUESSES = 5
-WRONG_PERIOD = 0.05
-"""What is left of a reading's probability when its periods contradict the question."""
 
 _ASKS_WHEN = re.compile(r"\b(?:(?:which|what)(?: \w+)? (?:year|quarter|period)s?|^when)\b", re.I)
 _ASKS_RATIO = re.compile(r"\b(?:ratio|times|multiple|turnover|coverage|per(?! ?cent))\b", re.I)
@@ -109,13 +110,15 @@ def _prose_reason(document: Document, question: Question) -> str:
 
 
 def _weight(pool: _Pool) -> float:
-    return pool.probability * (WRONG_PERIOD if pool.review.conflict else 1)
+    return pool.probability * plausibility(pool.trace, pool.review)
 
 
 def _executed(
     program: Program, document: Document, question: Question, formula: Worked | None
 ) -> Trace | None:
     """None for a reading that has no value, such as a division by zero."""
+    for mend in () if formula else (in_asked_order, compounded):
+        program = mend(program, document, question)
     program = by_magnitude(with_all_rivals(program, document, question), document, question)
     aligned = align_scales(program, document, given=question.figures)
     by_period = bool(_ASKS_WHEN.search(question.text))
@@ -142,11 +145,14 @@ def _signals(
     pool: _Pool, pools: Sequence[_Pool], declining: float, retrieval: Mapping[Reference, float]
 ) -> dict[str, float]:
     trace = pool.trace
-    rival = max((_weight(other) for other in pools if other is not pool), default=0.0)
+    total = sum(map(_weight, pools)) or 1.0
+    rival = max((other.probability for other in pools if other is not pool), default=0.0)
     least_likely = min((retrieval.get(s.reference, 0.0) for s in trace.sources), default=0.0)
     return {
         "bias": 1.0,
         "probability": logit(pool.probability),
+        "share": logit(_weight(pool) / total),
+        "found": logit(sum(other.probability for other in pools)),
         "rival": math.sqrt(rival),
         "declining": math.sqrt(declining),
         "retrieval": logit(pool.probability if pool.note else least_likely),
@@ -156,6 +162,7 @@ def _signals(
         "is_number": float(isinstance(trace.value, Fraction)),
         "warned": float(bool(trace.notes)),
         **pool.review.signals._asdict(),
+        **pool.review.oddities._asdict(),
     }
 
 

@@ -45,7 +45,11 @@ _BETTER, _WORSE = stems("improve better best"), stems("worsen worse worst")
 _GOOD_WHEN_HIGH = stems("margin return flow coverage profit ebitda")
 _KNOWN = FILLER | CHANGE | GROWTH | AVERAGE | MORE | LESS | MOST | LEAST | _BETTER | _WORSE
 _KNOWN |= stems("rate ratio")
-_OF_SALES = re.compile(r"(?:as an? )?(?:percent(?:age)?|%) of (?:\w+ )?(?:sales|revenues?)", re.I)
+_OF_SALES = re.compile(
+    r"(?:(?:as an? )?(?:percent(?:age)?|%) of|\bon) (?:(?:total|net|consolidated|operating) )*"
+    r"(?:sales|revenues?)",
+    re.IGNORECASE,
+)
 _YES_OR_NO = re.compile(r"\W*(?:is|was|were|are|did|does|has|have)\b", re.IGNORECASE)
 _WHICH = re.compile(r"\b(?:which|when|what (?:fiscal )?(?:year|quarter|period))\b", re.IGNORECASE)
 _RELATIVE = re.compile(r"(?:percent(?:age)?|%|pct)(?! ?(?:points?|pts))", re.IGNORECASE)

@@ -7,6 +7,7 @@ from crossfoot.grammar.syntax import CellRef, TextRef
 from crossfoot.pipeline.formulas import by_formula
 from crossfoot.question.analysis import analyse
 from crossfoot.question.glossary import load_glossary
+from crossfoot.question.request import formula_request
 from crossfoot.readers import read
 from crossfoot.readers.inputs import to_document
 
@@ -182,3 +183,10 @@ def test_real_reports(shared, file, question, value):
     document = read(shared / "reports" / file)
     found = by_formula(analyse(question), document, lambda _: [])
     assert (found.run(document).value, found.confidence > 0.75) == (value, True)
+
+
+def test_only_the_whole_of_sales_is_a_margins_usual_base():
+    whole = formula_request(analyse("gross margin on total revenues in 2024"))
+    part = formula_request(analyse("gross margin as a percentage of product sales in 2024"))
+    assert whole.qualifiers == ()
+    assert "product" in part.qualifiers

@@ -1,0 +1,112 @@
+"""Signs that a program is not of the form that its question asks for.
+
+None is proof, so each only lowers a reading's rank among the generator's beams.
+"""
+
+import re
+from fractions import Fraction
+from typing import NamedTuple
+
+from crossfoot.executor.trace import Trace, TracedStep
+from crossfoot.question.analysis import Question
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE | re.VERBOSE)
+
+
+_PERCENT = r"(?:percent(?:age|ual)?|per\ cent|pct|%)"
+_MOVE = r"(?:change|increase|decrease|decline|growth|reduction|rise|drop|higher|lower)"
+_AMOUNT = _pattern(rf"\bhow\ (?:many|much)\b | \bwhat\ {_PERCENT}")
+_YES_OR_NO = _pattern(r"(?:^|,\ )\W*(?:is|was|were|are|did|does|do|has|have|had)\b")
+_OPEN = _pattern(r"\b(?:what|which|how|who|when|where|or)\b")
+_LABEL = _pattern(
+    r"""(?:^|,\ )\W*(?:(?:in|for|during)\ )?(?:which|who)\b(?!\ (?:are|is|\w+cludes?)\b)
+      | \bwhat\ (?:year|quarter|segment|region|country)\ (?:had|has|was|saw|did)\b | ^top\ [a-z]"""
+)
+_RELATIVE = _pattern(
+    rf"""{_PERCENT}\ {_MOVE} | {_MOVE}\ (?:in\ |as\ a\ )?{_PERCENT}\W*$ | \bwhat\ {_PERCENT}
+      | \bgrowth\ rate | \brate\ of\ (?:return|growth) | \broi\b | \bratio\ of\b | \bhow\ fast
+      | \b(?:portion|proportion|fraction)\ of | \bas\ an?\ (?:{_PERCENT}|share)\ of"""
+)
+_PART = _pattern(rf"\bwhat\ (?:{_PERCENT}|portion|proportion|fraction|share)\ of\b")
+_DIFFERENCE = _pattern(
+    r"""\b(?:differen(?:ce|t)|(?:net|the)\ change\ (?:in|of)|(?:percentage|basis)\ points?
+      | how\ (?:much|many)\ (?:more|less|fewer|higher|lower)|by\ how\ (?:much|many))\b"""
+)
+_QUOTIENT = _pattern(
+    rf"""{_PERCENT} | \b(?:ratio|(?:pro)?portion|fraction|(?<!per\ )share|rate|margin|average|avg
+      |mean|per(?!\ (?:\w+\ )?share)|gr[eo]w\w*|return|ro[aei]|times|yoy|qoq|fast\w*|slow\w*|cagr
+      |multiple|relative|yield|price|divided|over|turnover|coverage|if|assum\w+|same|impl\w+
+      |represent\w*|account\w*\ for|much\ of|part|fold|likely|slice|mix|each|annual\w*|weight)\b"""
+)
+
+
+class Oddities(NamedTuple):
+    """Each is 1 where it holds, and otherwise 0."""
+
+    wrong_kind: float
+    """A number for "which", a label for "how much", or the like."""
+    trivial: float
+    """A figure divided by, taken from or compared with itself."""
+    unlike: float
+    """A percentage and an amount that are added, subtracted or compared."""
+    no_quotient: float
+    unasked_quotient: float
+    over_the_whole: float
+    """A part of something that is more than all of it."""
+    no_difference: float
+
+
+def oddities(question: Question, trace: Trace) -> Oddities:
+    text, value = question.text, trace.value
+    is_number = isinstance(value, Fraction)
+    done = {step.operation for step in trace.steps if not _converts(step)}
+    names = " ".join(
+        " ".join((*getattr(s.item, "row_path", ()), *getattr(s.item, "column_path", ())))
+        for s in trace.sources
+    )
+    in_percent = "%" in names or "percent" in names.lower() or trace.unit in ("percent", "points")
+
+    def lacks(asked: re.Pattern[str], *operations: str) -> bool:
+        is_done = done.intersection(operations) or asked.search(names)
+        return is_number and not is_done and bool(asked.search(text))
+
+    signs = (
+        _is_wrong_kind(text, value),
+        any(map(_is_trivial, trace.steps)),
+        any(map(_is_unlike, trace.steps)),
+        lacks(_RELATIVE, "divide") and not in_percent,
+        is_number and "divide" in done and not _QUOTIENT.search(text),
+        isinstance(value, Fraction) and value > 1 and "divide" in done and bool(_PART.search(text)),
+        lacks(_DIFFERENCE, "subtract", "add", "sum"),
+    )
+    return Oddities(*map(float, signs))
+
+
+def _is_wrong_kind(text: str, value: object) -> bool:
+    closed = bool(_YES_OR_NO.search(text))
+    if isinstance(value, bool):
+        return not closed and bool(_OPEN.search(text))
+    if isinstance(value, Fraction):
+        wants_label = _LABEL.search(text) and not _AMOUNT.search(text)
+        return bool(wants_label) or (closed and not _OPEN.search(text))
+    return bool(_AMOUNT.search(text)) or (closed and not _OPEN.search(text))
+
+
+def _converts(step: TracedStep) -> bool:
+    """Whether it only changes a scale."""
+    by = step.operands[-1]
+    return step.operation in ("divide", "multiply") and by.constant and by.value in (1e3, 1e6, 1e9)
+
+
+def _is_trivial(step: TracedStep) -> bool:
+    if step.operation not in ("divide", "subtract", "greater"):
+        return False
+    one, other = step.operands
+    return one.operand == other.operand or (step.operation == "divide" and one.value == other.value)
+
+
+def _is_unlike(step: TracedStep) -> bool:
+    units = {each.source.item.unit == "percent" for each in step.operands if each.source}
+    return step.operation not in ("multiply", "divide", "exp") and len(units) > 1

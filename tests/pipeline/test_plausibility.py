@@ -1,0 +1,51 @@
+import pytest
+
+from crossfoot.executor.interpreter import run
+from crossfoot.grammar.parser import parse
+from crossfoot.pipeline.checks import review
+from crossfoot.pipeline.plausibility import plausibility
+from crossfoot.question.analysis import analyse
+from crossfoot.readers.inputs import to_document
+
+ROWS = [
+    ["", "2024", "2023"],
+    ["Tools", "30", "20"],
+    ["Paint", "90", "80"],
+    ["Total sales", "120", "100"],
+    ["Tax rate", "21%", "22%"],
+]
+DOCUMENT = to_document(ROWS, None)
+SHARE = "What share of total sales was tools in 2024?"
+CHANGE = "subtract(T1!B2, T1!C2)"
+
+
+def reviewed(question, program):
+    trace = run(parse(program), DOCUMENT)
+    return trace, review(analyse(question), DOCUMENT, trace)
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "wrong", "oddity"),
+    [
+        ("Which sold most in 2024?", "argmax(T1!B2, T1!B3)", "max(T1!B2, T1!B3)", "wrong_kind"),
+        ("Did tools rise in 2024?", "greater(T1!B2, T1!C2)", CHANGE, "wrong_kind"),
+        ("How much did tools rise in 2024?", CHANGE, "greater(T1!B2, T1!C2)", "wrong_kind"),
+        (SHARE, "divide(T1!B2, T1!B4)", "divide(T1!B2, T1!B2)", "trivial"),
+        (SHARE, "divide(T1!B2, T1!B4)", "divide(T1!B4, T1!B2)", "over_the_whole"),
+        ("Tools and paint in 2024", "add(T1!B2, T1!B3)", "add(T1!B2, T1!B5)", "unlike"),
+        ("tools % change in 2024", f"{CHANGE}, divide(#0, T1!C2)", CHANGE, "no_quotient"),
+        ("Tools in 2024", "lookup(T1!B2)", "divide(T1!B2, T1!B3)", "unasked_quotient"),
+        ("What was the change in tools in 2024?", CHANGE, "lookup(T1!B2)", "no_difference"),
+    ],
+)
+def test_a_program_of_the_wrong_form_ranks_lower(question, right, wrong, oddity):
+    good, bad = reviewed(question, right), reviewed(question, wrong)
+    assert not any(good[1].oddities)
+    assert getattr(bad[1].oddities, oddity) == 1
+    assert plausibility(*good) > plausibility(*bad)
+
+
+def test_a_program_that_leaves_out_a_named_line_ranks_lower():
+    question = "Tools plus paint in 2024"
+    both, one = reviewed(question, "add(T1!B2, T1!B3)"), reviewed(question, "add(T1!B2, T1!B4)")
+    assert plausibility(*both) > 5 * plausibility(*one)
