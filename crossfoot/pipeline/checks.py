@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from crossfoot.document.model import Document
 from crossfoot.executor.trace import Trace
+from crossfoot.pipeline.alignment import Misfits, misfits
 from crossfoot.pipeline.company import other_company
 from crossfoot.pipeline.contents import contents
 from crossfoot.pipeline.period_check import PeriodCheck
@@ -43,6 +44,11 @@ class Review:
     signals: Signals
     wording: Wording
     oddities: Oddities
+    misfits: Misfits
+
+    @property
+    def every_signal(self) -> dict[str, float]:
+        return self.signals._asdict() | self.oddities._asdict() | self.misfits._asdict()
 
     @property
     def reason(self) -> str | None:
@@ -83,9 +89,8 @@ def review(question: Question, document: Document, trace: Trace) -> Review:
         lost_term=float(bool(words.lost_terms)),
         unasked=words.unasked_share,
     )
-    return Review(
-        conflict, _doubt(words), periods.note(), signals, words, oddities(question, trace)
-    )
+    form = oddities(question, trace), misfits(question, trace)
+    return Review(conflict, _doubt(words), periods.note(), signals, words, *form)
 
 
 def _doubt(words: Wording) -> str | None:

@@ -161,8 +161,7 @@ def _signals(
         "in_prose": float(any(isinstance(s.reference, TextRef) for s in trace.sources)),
         "is_number": float(isinstance(trace.value, Fraction)),
         "warned": float(bool(trace.notes)),
-        **pool.review.signals._asdict(),
-        **pool.review.oddities._asdict(),
+        **pool.review.every_signal,
     }
 
 

@@ -1,6 +1,6 @@
 """Reweighs the generator's readings by how well each fits the question.
 
-The factors are rounded from a log-linear fit on training and synthetic questions.
+The factors are set by judgement, guided by a log-linear fit on training and synthetic questions.
 """
 
 import math
@@ -16,23 +16,32 @@ FACTORS = {
     "skips_latest": 0.6,
     "uncovered": 0.02,
     "lost_term": 0.5,
-    "unasked": 0.5,
+    "unasked": 0.35,
     "wrong_kind": 0.02,
     "trivial": 0.05,
     "unlike": 0.05,
     "no_quotient": 0.6,
     "unasked_quotient": 0.4,
-    "over_the_whole": 0.07,
+    "over_the_whole": 0.05,
     "no_difference": 0.3,
+    "no_projection": 0.3,
+    "by_a_percentage": 0.15,
+    "echo": 0.03,
+    "crossed": 0.4,
+    "two_tables": 0.3,
+    "backwards": 0.6,
+    "odd_base": 0.5,
+    "part_of_a_range": 0.1,
+    "whole_and_part": 0.2,
 }
 """What is left of a reading's probability when that signal is 1."""
 WARNED = 0.25
-LENGTH = 0.8
+LENGTH = 1.1
 """Beam search favours short programs. The steps times the figures, to this power, offset that."""
 
 
 def plausibility(trace: Trace, review: Review) -> float:
-    signals = review.signals._asdict() | review.oddities._asdict()
+    signals = review.every_signal
     size = min(len(trace.steps), 4) * min(max(len(trace.sources), 1), 4)
     fit = math.prod(factor ** signals[name] for name, factor in FACTORS.items())
     return float(fit * size**LENGTH * (WARNED if trace.notes else 1))

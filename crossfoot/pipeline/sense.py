@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from crossfoot.executor.trace import Trace, TracedStep
 from crossfoot.question.analysis import Question
+from crossfoot.question.words import stems
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -27,13 +28,19 @@ _LABEL = _pattern(
 _RELATIVE = _pattern(
     rf"""{_PERCENT}\ {_MOVE} | {_MOVE}\ (?:in\ |as\ a\ )?{_PERCENT}\W*$ | \bwhat\ {_PERCENT}
       | \bgrowth\ rate | \brate\ of\ (?:return|growth) | \broi\b | \bratio\ of\b | \bhow\ fast
-      | \b(?:portion|proportion|fraction)\ of | \bas\ an?\ (?:{_PERCENT}|share)\ of"""
+      | \b(?:portion|proportion|fraction)\ of | \b(?:what|as\ an?)\ (?:{_PERCENT}|share)\ of"""
 )
-_PART = _pattern(rf"\bwhat\ (?:{_PERCENT}|portion|proportion|fraction|share)\ of\b")
+_PART = _pattern(rf"^(?!.*\b{_MOVE}).*(?:{_PERCENT}|portion|fraction|share)\ (?:\w+\ )?of\b")
 _DIFFERENCE = _pattern(
     r"""\b(?:differen(?:ce|t)|(?:net|the)\ change\ (?:in|of)|(?:percentage|basis)\ points?
       | how\ (?:much|many)\ (?:more|less|fewer|higher|lower)|by\ how\ (?:much|many))\b"""
 )
+_PROJECTION = _pattern(
+    r"\b(?:will|would)\b.*\b(?:same|current)\ (?:\w+\ )?(?:rate|pace|growth)"
+    r"| \b(?:same|current)\ (?:\w+\ )?(?:rate|pace|growth|trend)\b.*\b(?:will|would)\b"
+)
+_CHOICE = _pattern(r"\b(?:or|between|among|vs|versus|and)\b")
+_LIKE_WITH_LIKE = ("add", "subtract", "sum", "average", "greater", "max", "min", "argmax", "argmin")
 _QUOTIENT = _pattern(
     rf"""{_PERCENT} | \b(?:ratio|(?:pro)?portion|fraction|(?<!per\ )share|rate|margin|average|avg
       |mean|per(?!\ (?:\w+\ )?share)|gr[eo]w\w*|return|ro[aei]|times|yoy|qoq|fast\w*|slow\w*|cagr
@@ -56,6 +63,11 @@ class Oddities(NamedTuple):
     over_the_whole: float
     """A part of something that is more than all of it."""
     no_difference: float
+    no_projection: float
+    by_a_percentage: float
+    """An amount divided by a percentage, where a proportion was asked for."""
+    echo: float
+    """An answer that the question itself states, and does not offer as a choice."""
 
 
 def oddities(question: Question, trace: Trace) -> Oddities:
@@ -75,11 +87,14 @@ def oddities(question: Question, trace: Trace) -> Oddities:
     signs = (
         _is_wrong_kind(text, value),
         any(map(_is_trivial, trace.steps)),
-        any(map(_is_unlike, trace.steps)),
+        any(_is_unlike(step, *_LIKE_WITH_LIKE) for step in trace.steps),
         lacks(_RELATIVE, "divide") and not in_percent,
         is_number and "divide" in done and not _QUOTIENT.search(text),
         isinstance(value, Fraction) and value > 1 and "divide" in done and bool(_PART.search(text)),
         lacks(_DIFFERENCE, "subtract", "add", "sum"),
+        lacks(_PROJECTION, "multiply", "add"),
+        bool(_RELATIVE.search(text)) and any(_is_unlike(s, "divide") for s in trace.steps),
+        _echoes(question, trace),
     )
     return Oddities(*map(float, signs))
 
@@ -107,6 +122,17 @@ def _is_trivial(step: TracedStep) -> bool:
     return one.operand == other.operand or (step.operation == "divide" and one.value == other.value)
 
 
-def _is_unlike(step: TracedStep) -> bool:
+def _is_unlike(step: TracedStep, *operations: str) -> bool:
     units = {each.source.item.unit == "percent" for each in step.operands if each.source}
-    return step.operation not in ("multiply", "divide", "exp") and len(units) > 1
+    return step.operation in operations and len(units) > 1
+
+
+def _echoes(question: Question, trace: Trace) -> bool:
+    value = trace.value
+    if isinstance(value, Fraction):
+        stated = {figure.value for figure in question.figures} | question.years
+        return len(trace.steps) == 1 and value in stated
+    if isinstance(value, bool) or _CHOICE.search(question.text):
+        return False
+    labels = [value] if isinstance(value, str) else value
+    return any(stems(label) and stems(label) <= question.stems for label in labels)

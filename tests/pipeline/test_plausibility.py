@@ -8,15 +8,18 @@ from crossfoot.question.analysis import analyse
 from crossfoot.readers.inputs import to_document
 
 ROWS = [
-    ["", "2024", "2023"],
-    ["Tools", "30", "20"],
-    ["Paint", "90", "80"],
-    ["Total sales", "120", "100"],
-    ["Tax rate", "21%", "22%"],
+    ["", "2024", "2023", "2022"],
+    ["Tools", "30", "20", "15"],
+    ["Paint", "90", "80", "70"],
+    ["Total sales", "120", "100", "85"],
+    ["Tax rate", "21%", "22%", "20%"],
 ]
 DOCUMENT = to_document(ROWS, None)
 SHARE = "What share of total sales was tools in 2024?"
-CHANGE = "subtract(T1!B2, T1!C2)"
+AHEAD = "At the same rate, what will tools be in 2025?"
+TOOLS = "T1!B2, T1!C2"
+CHANGE = f"subtract({TOOLS})"
+GROWTH = f"{CHANGE}, divide(#0, T1!C2)"
 
 
 def reviewed(question, program):
@@ -36,12 +39,20 @@ def reviewed(question, program):
         ("tools % change in 2024", f"{CHANGE}, divide(#0, T1!C2)", CHANGE, "no_quotient"),
         ("Tools in 2024", "lookup(T1!B2)", "divide(T1!B2, T1!B3)", "unasked_quotient"),
         ("What was the change in tools in 2024?", CHANGE, "lookup(T1!B2)", "no_difference"),
+        (SHARE, "divide(T1!B2, T1!B4)", "divide(T1!B2, T1!B5)", "by_a_percentage"),
+        (SHARE, "divide(T1!B2, T1!B4)", "divide(T1!B2, T1!C4)", "crossed"),
+        ("Which line had sales of 90?", "argmax(T1!B2, T1!B3)", "lookup(T1!B3)", "echo"),
+        ("Change in tools, 2023 to 2024", CHANGE, "subtract(T1!C2, T1!B2)", "backwards"),
+        ("tools growth 2024", GROWTH, f"{CHANGE}, divide(#0, T1!B2)", "odd_base"),
+        ("Average of tools", f"average({TOOLS}, T1!D2)", f"average({TOOLS})", "part_of_a_range"),
+        ("Tools and paint in 2024", "add(T1!B2, T1!B3)", "add(T1!B2, T1!B4)", "whole_and_part"),
+        (AHEAD, f"{GROWTH}, add(#1, const_1), multiply(#2, T1!B2)", GROWTH, "no_projection"),
     ],
 )
 def test_a_program_of_the_wrong_form_ranks_lower(question, right, wrong, oddity):
     good, bad = reviewed(question, right), reviewed(question, wrong)
-    assert not any(good[1].oddities)
-    assert getattr(bad[1].oddities, oddity) == 1
+    assert not any((*good[1].oddities, *good[1].misfits))
+    assert bad[1].every_signal[oddity] == 1
     assert plausibility(*good) > plausibility(*bad)
 
 
