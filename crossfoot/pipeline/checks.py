@@ -8,6 +8,7 @@ from crossfoot.executor.trace import Trace
 from crossfoot.pipeline.alignment import Misfits, misfits
 from crossfoot.pipeline.company import other_company
 from crossfoot.pipeline.contents import contents
+from crossfoot.pipeline.empty import empty_cell
 from crossfoot.pipeline.period_check import PeriodCheck
 from crossfoot.pipeline.sense import Oddities, oddities
 from crossfoot.pipeline.word_check import Wording, wording
@@ -75,7 +76,7 @@ def missing(question: Question, document: Document) -> str | None:
 def review(question: Question, document: Document, trace: Trace) -> Review:
     """Compares the figures that a program used with what the question asks."""
     periods, words = PeriodCheck(question, document, trace), wording(question, document, trace)
-    conflict = periods.conflict()
+    conflict = empty_cell(question, trace) or periods.conflict()
     signals = Signals(
         conflict=float(conflict is not None),
         stray_periods=periods.stray(),

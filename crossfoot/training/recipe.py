@@ -8,12 +8,12 @@ from crossfoot.errors import CrossfootError
 TERMS = ("coarse", "row", "column", "value")
 MAPPINGS = ("identity", "linear", "mlp")
 SHARES = {
-    "finqa": 30,
-    "tatqa": 17,
+    "finqa": 31,
+    "tatqa": 14,
     "hitab": 17,
     "multihiertt": 2,
-    "convfinqa": 2,
-    "synthetic": 32,
+    "convfinqa": 0,
+    "synthetic": 36,
     "saved": 10,
 }
 """How often each source is drawn from, among those that a run has."""
@@ -34,13 +34,13 @@ class Recipe:
     retriever_base: str = "sentence-transformers/all-MiniLM-L6-v2"
     shares: dict[str, int] = field(default_factory=lambda: dict(SHARES))
     synthetic: int = 30_000
-    encoder_examples: int = 8_000
-    scorer_examples: int = 60_000
-    generator_examples: int = 120_000
+    encoder_examples: int = 6_000
+    scorer_examples: int = 30_000
+    generator_examples: int = 100_000
     """With the two above, how many examples each network sees, repeats included."""
     minutes: float | None = None
     """Ends the generator's schedule by then, if its examples have not. Not repeatable."""
-    learning_rate: float = 1.5e-4
+    learning_rate: float = 1.7e-4
     """Of the generator's pretrained layers."""
     terms: tuple[str, ...] = TERMS
     f1: str = "linear"

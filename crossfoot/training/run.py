@@ -99,8 +99,9 @@ def _described(recipe: Recipe) -> str:
 def _record(recipe: Recipe, examples: corpus.Corpus, progress: Progress) -> dict[str, Any]:
     """What the manifest says of this run. It may be shared, so it names no path."""
     private = {"data", "saved", "start", "calibrate"}
-    if recipe.start:
-        private |= {"generator_base", "retriever_base"}
+    for base in ("generator_base", "retriever_base"):
+        if recipe.start or Path(getattr(recipe, base)).exists():
+            private.add(base)
     return {
         "recipe": {key: value for key, value in asdict(recipe).items() if key not in private},
         "data": {

@@ -186,3 +186,17 @@ def test_a_checked_document_is_freed():
     del document
     gc.collect()
     assert held() is None
+
+
+@pytest.mark.parametrize(
+    ("rows", "program"),
+    [
+        ([["", "2024", "2023"], ["Sales", "9", "8"], ["Rent", "", "3"]], "subtract(T1!C3, T1!B2)"),
+        ([["Year", "Sales", "Rent"], ["2024", "9", "n/a"], ["2023", "8", "3"]], "lookup(T1!C3)"),
+    ],
+)
+def test_another_year_does_not_stand_in_for_an_empty_cell(rows, program):
+    document = to_document(rows, None)
+    trace = run(parse(program), document)
+    reason = review(analyse("What was rent in 2024?"), document, trace).conflict
+    assert reason == '"Rent" has no figure for 2024: its cell is empty.'
