@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from textwrap import shorten
@@ -19,13 +19,16 @@ from crossfoot.grammar.syntax import CellRef, Program, Reference, TextRef
 from crossfoot.pipeline.checks import Review, missing, review, wants_prose
 from crossfoot.pipeline.compounding import compounded
 from crossfoot.pipeline.confidence import logit
+from crossfoot.pipeline.filters import filtered
 from crossfoot.pipeline.formulas import Worked, by_formula
 from crossfoot.pipeline.magnitudes import by_magnitude
 from crossfoot.pipeline.model import Model
 from crossfoot.pipeline.order import in_asked_order
 from crossfoot.pipeline.plausibility import plausibility
 from crossfoot.pipeline.rivals import with_all_rivals
+from crossfoot.pipeline.years import Settled, with_years_settled
 from crossfoot.question.analysis import Question, analyse
+from crossfoot.question.conditions import bounds
 from crossfoot.retriever.ranking import index_of
 
 MOST_GUESSES = 5
@@ -70,6 +73,17 @@ class _Pool:
 def guess(model: Model, document: Document, question: Question) -> Guesses:
     if wants_prose(question):
         return Guesses(document, question, _prose_reason(document, question))
+    settled = with_years_settled(model.retriever, document, question)
+    if settled is None:
+        return _generated(model, document, question)
+    if settled.question is None:
+        return replace(_generated(model, document, question), lacking=settled.note)
+    return replace(_generated(model, document, settled.question, settled), question=question)
+
+
+def _generated(
+    model: Model, document: Document, question: Question, settled: Settled | None = None
+) -> Guesses:
     lacking = missing(question, document)
     evidence = select(model.retriever.rank(document, question))
     places = _places(evidence)
@@ -87,14 +101,18 @@ def guess(model: Model, document: Document, question: Question) -> Guesses:
         if program and (trace := _executed(program, document, question, worked if note else None)):
             if (key := _result(trace)) not in pools:
                 pools[key] = _Pool(trace, review(question, document, trace), note=note)
-            pools[key].probability += probability
+            pools[key].probability += probability * (settled.probability if settled else 1)
     ranked = sorted(pools.values(), key=_weight, reverse=True)[:MOST_GUESSES]
+    if readings and not ranked and (test := bounds(question)):
+        lacking = (
+            lacking or f'None of the nearest figures is "{question.text[test.start : test.end]}".'
+        )
     guesses = [
         Guess(
             pool.trace,
             pool.review,
             _signals(pool, ranked, declining, dict(places)) | {"lacking": float(bool(lacking))},
-            tuple(note for note in (pool.note, pool.review.note) if note),
+            tuple(filter(None, (settled.note if settled else None, pool.note, pool.review.note))),
         )
         for pool in ranked
     ]
@@ -119,7 +137,9 @@ def _executed(
     """None for a reading that has no value, such as a division by zero."""
     for mend in () if formula else (in_asked_order, compounded):
         program = mend(program, document, question)
-    program = by_magnitude(with_all_rivals(program, document, question), document, question)
+    if not (kept := program if formula else filtered(program, document, question)):
+        return None
+    program = by_magnitude(with_all_rivals(kept, document, question), document, question)
     aligned = align_scales(program, document, given=question.figures)
     by_period = bool(_ASKS_WHEN.search(question.text))
     try:

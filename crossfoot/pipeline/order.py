@@ -3,7 +3,7 @@
 import re
 
 from crossfoot.document.model import Document
-from crossfoot.executor.terms import Term, leaves, node, program_of, term_of
+from crossfoot.executor.terms import Node, Term, leaves, node, program_of, term_of
 from crossfoot.grammar.syntax import CellRef, Program, TextRef
 from crossfoot.question.analysis import Question
 from crossfoot.question.intent import ASKING, LESS, MORE
@@ -15,6 +15,9 @@ _OVER = re.compile(
     re.IGNORECASE,
 )
 _THAN = re.compile(r"\b(than)\b(?! (?:\W?\d{1,2}|one|two|three|five)\b)", re.IGNORECASE)
+_AGAINST = re.compile(
+    r"\bdifference\b.*\b(compared (?:to|with)|versus|vs)\b|\bdifference\b.*\b(and)\b", re.IGNORECASE
+)
 _BESIDE = 50
 """The characters on each side of a figure in prose that say what it is."""
 
@@ -29,6 +32,8 @@ def in_asked_order(program: Program, document: Document, question: Question) -> 
         backwards = bool(said & LESS)
         if backwards == bool(said & MORE):
             return program
+    elif last.operation == "subtract" and _are_computed(term_of(program).operands):
+        pivot = _AGAINST.search(text)
     else:
         return program
     if not pivot:
@@ -48,13 +53,26 @@ def in_asked_order(program: Program, document: Document, question: Question) -> 
     return program
 
 
+def _are_computed(terms: tuple[Term, ...]) -> bool:
+    return all(isinstance(term, Node) for term in terms)
+
+
 def _names(term: Term, document: Document) -> frozenset[str]:
-    """The words that name the term's figure. Empty unless it has exactly one."""
-    match [leaf for leaf in leaves(term) if isinstance(leaf, CellRef | TextRef)]:
-        case [CellRef(table, row, column)] if cell := document.tables[table - 1].at(row, column):
+    """The words that name the term: those of its one figure, or of the line that it works on."""
+    places = [leaf for leaf in leaves(term) if isinstance(leaf, CellRef | TextRef)]
+    lines = {(p.table, p.row) if isinstance(p, CellRef) else p for p in places}
+    columns = {(p.table, p.column) if isinstance(p, CellRef) else p for p in places}
+    if 1 not in (len(lines), len(columns)):
+        return frozenset()
+    return frozenset.intersection(*(_words(place, document) for place in places))
+
+
+def _words(place: CellRef | TextRef, document: Document) -> frozenset[str]:
+    match place:
+        case CellRef(table, row, column) if cell := document.tables[table - 1].at(row, column):
             year = cell.period.year if cell.period else ""
             return stems(" ".join((*cell.row_path, *cell.column_path, str(year))))
-        case [TextRef(number, position)]:
+        case TextRef(number, position):
             sentence = document.sentences[number - 1]
             figure = sentence.figures[position - 1]
             near = sentence.text[max(figure.start - _BESIDE, 0) : figure.end + _BESIDE]

@@ -20,6 +20,7 @@ FACTORS = {
     "wrong_kind": 0.02,
     "trivial": 0.05,
     "unlike": 0.05,
+    "squared": 0.03,
     "no_quotient": 0.6,
     "unasked_quotient": 0.4,
     "over_the_whole": 0.05,

@@ -58,6 +58,8 @@ class Oddities(NamedTuple):
     """A figure divided by, taken from or compared with itself."""
     unlike: float
     """A percentage and an amount that are added, subtracted or compared."""
+    squared: float
+    """An amount in millions times another."""
     no_quotient: float
     unasked_quotient: float
     over_the_whole: float
@@ -88,6 +90,7 @@ def oddities(question: Question, trace: Trace) -> Oddities:
         _is_wrong_kind(text, value),
         any(map(_is_trivial, trace.steps)),
         any(_is_unlike(step, *_LIKE_WITH_LIKE) for step in trace.steps),
+        any(map(_is_squared, trace.steps)),
         lacks(_RELATIVE, "divide") and not in_percent,
         is_number and "divide" in done and not _QUOTIENT.search(text),
         isinstance(value, Fraction) and value > 1 and "divide" in done and bool(_PART.search(text)),
@@ -125,6 +128,12 @@ def _is_trivial(step: TracedStep) -> bool:
 def _is_unlike(step: TracedStep, *operations: str) -> bool:
     units = {each.source.item.unit == "percent" for each in step.operands if each.source}
     return step.operation in operations and len(units) > 1
+
+
+def _is_squared(step: TracedStep) -> bool:
+    """Shares in thousands times a price is no square, since a price has no scale."""
+    scales = [each.quantity.scale or 1 for each in step.operands if each.quantity]
+    return step.operation == "multiply" and min(scales) >= 10**6
 
 
 def _echoes(question: Question, trace: Trace) -> bool:

@@ -33,6 +33,13 @@ def test_either_order_gives_what_was_asked(question, operation, other, expected)
     assert value(question, operation, other, DEBT) == expected
 
 
+@pytest.mark.parametrize("order", ["#0, #1", "#1, #0"])
+def test_a_difference_of_two_calculations_follows_the_wording(order):
+    program = parse(f"divide(T1!B2, T1!C2), divide(T1!B3, T1!C3), subtract({order})")
+    question = analyse("What is the difference in growth of debt compared to equity?")
+    assert run(in_asked_order(program, DOCUMENT, question), DOCUMENT).value * 10 == 3
+
+
 @pytest.mark.parametrize(
     "question", ["What was the ratio of debt from 2023 to 2024?", "2023 and 2024 debt multiple"]
 )

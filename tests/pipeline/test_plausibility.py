@@ -60,3 +60,11 @@ def test_a_program_that_leaves_out_a_named_line_ranks_lower():
     question = "Tools plus paint in 2024"
     both, one = reviewed(question, "add(T1!B2, T1!B3)"), reviewed(question, "add(T1!B2, T1!B4)")
     assert plausibility(*both) > 5 * plausibility(*one)
+
+
+def test_millions_times_millions_is_odd():
+    document = to_document([["($ millions)", "2024"], ["Loans", "392"], ["Allowance", "77"]], None)
+    question = analyse("What were gross loans in 2024?")
+    for operation, odd in (("multiply", 1), ("add", 0)):
+        trace = run(parse(f"{operation}(T1!B2, T1!B3)"), document)
+        assert review(question, document, trace).oddities.squared == odd
