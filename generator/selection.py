@@ -24,6 +24,8 @@ def select(evidence: Evidence, price: float = PRICE) -> Evidence:
     written: set[Hashable] = set()
     chosen, spent = [], 0
     for rank, ranked in enumerate(evidence):
+        if isinstance(ranked.item, Sentence) and ranked.item.text in written:
+            continue  # Filings repeat whole sentences, and a second print is not a second figure.
         parts = {key: size for key, size in _parts(ranked.item).items() if key not in written}
         cost = sum(parts.values())
         if spent + cost <= BUDGET and (rank < ALWAYS or ranked.probability >= price * cost):
@@ -35,7 +37,7 @@ def select(evidence: Evidence, price: float = PRICE) -> Evidence:
 
 def _parts(item: Cell | Sentence) -> dict[Hashable, int]:
     if isinstance(item, Sentence):
-        return {item.number: _tokens(item.text, LONGEST_SENTENCE)}
+        return {item.text: _tokens(item.text, LONGEST_SENTENCE)}
     parts: dict[Hashable, int] = {
         ("table", item.table): 8,
         (item.table, item.row, item.column): 1 if item.value is not None else _tokens(item.raw),

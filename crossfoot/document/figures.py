@@ -64,7 +64,8 @@ _SPELLED_AMOUNT = re.compile(
 )
 _NAMES_SOMETHING = re.compile(
     r"(?:\b(?:notes?|items?|pages?|forms?|sections?|rules?|topic|subtopic|exhibits?|tier|level"
-    r"|asc|asu|s?fas|fin|ias|ifrs|eitf|sab|apb|chapter|schedule|table|figure|phase|part|s&p)"
+    r"|asc|asu|s?fas|fin|ias|ifrs|eitf|sab|apb|chapter|schedule|table|figure|phase|part|s&p"
+    r"|poor ?['’]?s|russell|fortune|ftse|nikkei)"
     r"|\bno ?\.|#) ?$|[a-z]-$",
     re.IGNORECASE,
 )

@@ -22,6 +22,8 @@ class Misfits(NamedTuple):
     two_tables: float
     backwards: float
     """The earlier less the later, though no fall was asked about."""
+    counted_twice: float
+    """One figure, printed in two places, that is gathered twice."""
     odd_base: float
     """A change divided by something other than its earlier figure."""
     part_of_a_range: float
@@ -51,6 +53,9 @@ def _signs(question: Question, trace: Trace, operation: str, cells: list[Cell]) 
             yield "odd_base"
     if len(cells) < 2 or trace.document is None:
         return
+    telling = [(c.value, c.period) for c in cells if c.period and len(c.raw.strip("$()0.,")) > 3]
+    if operation in _GATHERING and len(set(telling)) < len(telling):
+        yield "counted_twice"
     if len({cell.table for cell in cells}) > 1:
         yield "two_tables"
         return

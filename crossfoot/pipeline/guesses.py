@@ -15,16 +15,16 @@ from crossfoot.executor.scales import align_scales
 from crossfoot.executor.trace import Trace
 from crossfoot.generator.selection import select
 from crossfoot.grammar.errors import ProgramError
-from crossfoot.grammar.syntax import CellRef, Program, Reference, TextRef
+from crossfoot.grammar.syntax import CellRef, Program, Reference, Step, TextRef
 from crossfoot.pipeline.checks import Review, missing, review, wants_prose
 from crossfoot.pipeline.compounding import compounded
 from crossfoot.pipeline.confidence import logit
 from crossfoot.pipeline.filters import filtered
 from crossfoot.pipeline.formulas import Worked, by_formula
-from crossfoot.pipeline.magnitudes import by_magnitude
+from crossfoot.pipeline.magnitudes import by_magnitude, out_of_a_loss
 from crossfoot.pipeline.model import Model
 from crossfoot.pipeline.order import in_asked_order
-from crossfoot.pipeline.plausibility import plausibility
+from crossfoot.pipeline.plausibility import fit, plausibility, support
 from crossfoot.pipeline.rivals import with_all_rivals
 from crossfoot.pipeline.years import Settled, with_years_settled
 from crossfoot.question.analysis import Question, analyse
@@ -32,6 +32,8 @@ from crossfoot.question.conditions import bounds
 from crossfoot.retriever.ranking import index_of
 
 MOST_GUESSES = 5
+PLAIN_LOOK_UP = 0.02
+"""The share given to the retriever's best figure by itself, which wins if every beam is unfit."""
 
 _ASKS_WHEN = re.compile(r"\b(?:(?:which|what)(?: \w+)? (?:year|quarter|period)s?|^when)\b", re.I)
 _ASKS_RATIO = re.compile(r"\b(?:ratio|times|multiple|turnover|coverage|per(?! ?cent))\b", re.I)
@@ -68,6 +70,7 @@ class _Pool:
     probability: float = 0.0
     note: str | None = None
     """Of the formula that it came from, if any."""
+    support: float = 1.0
 
 
 def guess(model: Model, document: Document, question: Question) -> Guesses:
@@ -91,19 +94,24 @@ def _generated(
     programs: list[tuple[Program | None, float, str | None]] = [
         (reading.program, reading.probability, None) for reading in readings
     ]
+    if places:
+        place, probability = places[0]
+        programs.append((Program((Step("lookup", (place,)),)), PLAIN_LOOK_UP * probability, None))
     if worked := by_formula(question, document, partial(_look_up, model, document, question)):
         rest = [(program, share * (1 - worked.confidence), None) for program, share, _ in programs]
         programs = [(worked.program, worked.confidence, worked.note), *rest]
     declining = sum(share for program, share, _ in programs if program is None)
 
     pools: dict[Hashable, _Pool] = {}
+    retrieval = dict(places)
     for program, probability, note in programs:
         if program and (trace := _executed(program, document, question, worked if note else None)):
             if (key := _result(trace)) not in pools:
-                pools[key] = _Pool(trace, review(question, document, trace), note=note)
+                backing = 1.0 if note else support(trace, retrieval)
+                pools[key] = _Pool(trace, review(question, document, trace), 0.0, note, backing)
             pools[key].probability += probability * (settled.probability if settled else 1)
     ranked = sorted(pools.values(), key=_weight, reverse=True)[:MOST_GUESSES]
-    if readings and not ranked and (test := bounds(question)):
+    if places and not ranked and (test := bounds(question)):
         lacking = (
             lacking or f'None of the nearest figures is "{question.text[test.start : test.end]}".'
         )
@@ -111,7 +119,7 @@ def _generated(
         Guess(
             pool.trace,
             pool.review,
-            _signals(pool, ranked, declining, dict(places)) | {"lacking": float(bool(lacking))},
+            _signals(pool, ranked, declining, retrieval) | {"lacking": float(bool(lacking))},
             tuple(filter(None, (settled.note if settled else None, pool.note, pool.review.note))),
         )
         for pool in ranked
@@ -128,7 +136,7 @@ def _prose_reason(document: Document, question: Question) -> str:
 
 
 def _weight(pool: _Pool) -> float:
-    return pool.probability * plausibility(pool.trace, pool.review)
+    return pool.probability * pool.support * plausibility(pool.trace, pool.review)
 
 
 def _executed(
@@ -140,7 +148,7 @@ def _executed(
     if not (kept := program if formula else filtered(program, document, question)):
         return None
     program = by_magnitude(with_all_rivals(kept, document, question), document, question)
-    aligned = align_scales(program, document, given=question.figures)
+    aligned = align_scales(out_of_a_loss(program, document), document, given=question.figures)
     by_period = bool(_ASKS_WHEN.search(question.text))
     try:
         trace = run(aligned, document, given=question.figures, by_period=by_period)
@@ -176,6 +184,8 @@ def _signals(
         "rival": math.sqrt(rival),
         "declining": math.sqrt(declining),
         "retrieval": logit(pool.probability if pool.note else least_likely),
+        "fit": math.log(fit(pool.review)),
+        "support": math.log(pool.support),
         "steps": 0.0 if pool.note else math.log(len(trace.steps)),
         "operands": 0.0 if pool.note else math.log(max(len(trace.sources), 1)),
         "in_prose": float(any(isinstance(s.reference, TextRef) for s in trace.sources)),

@@ -1,14 +1,16 @@
-"""Compares costs by their size: an expense of (872) is higher than one of (842)."""
+"""Takes a negative figure by its size, where its sign would turn the answer round."""
 
 from crossfoot.document.model import Document
-from crossfoot.executor.terms import node, program_of, term_of
-from crossfoot.grammar.syntax import CellRef, Operand, Program
+from crossfoot.executor.terms import Node, node, program_of, term_of, value_of
+from crossfoot.grammar.syntax import CellRef, Operand, Program, TextRef
 from crossfoot.question.analysis import Question
 from crossfoot.question.intent import LEAST, LESS, MORE, MOST
 from crossfoot.question.outflows import is_outflow
 
 
 def by_magnitude(program: Program, document: Document, question: Question) -> Program:
+    """An expense of (872) is higher than one of (842)."""
+
     def is_negative_cost(operand: Operand) -> bool:
         if not isinstance(operand, CellRef):
             return False
@@ -29,3 +31,13 @@ def by_magnitude(program: Program, document: Document, question: Question) -> Pr
         return program
     costs = term_of(program).operands
     return program_of(node(operation, *(node("abs", cost) for cost in costs)))
+
+
+def out_of_a_loss(program: Program, document: Document) -> Program:
+    """From (40) to 20 is a rise of 150%, not a fall."""
+    match term_of(program):
+        case Node("divide", (Node("subtract", (new, old)) as change, base)) if base == old:
+            places = all(isinstance(each, CellRef | TextRef) for each in (new, old))
+            if places and value_of(old, document) < 0 < value_of(new, document):
+                return program_of(node("divide", change, node("abs", base)))
+    return program

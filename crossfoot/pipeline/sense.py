@@ -7,6 +7,8 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
+from crossfoot.document.periods import without_periods
+from crossfoot.executor.display import Value
 from crossfoot.executor.trace import Trace, TracedStep
 from crossfoot.question.analysis import Question
 from crossfoot.question.words import stems
@@ -25,6 +27,10 @@ _LABEL = _pattern(
     r"""(?:^|,\ )\W*(?:(?:in|for|during)\ )?(?:which|who)\b(?!\ (?:are|is|\w+cludes?)\b)
       | \bwhat\ (?:year|quarter|segment|region|country)\ (?:had|has|was|saw|did)\b | ^top\ [a-z]"""
 )
+_WHICH_THING = _pattern(
+    r"""\bwhich\ (?!(?:\S+\ ){0,4}(?:year|quarter|month|period|date|season|half|day|fy|time)
+      |(?:is|was|one|had|has|of)\b)"""
+)
 _RELATIVE = _pattern(
     rf"""{_PERCENT}\ {_MOVE} | {_MOVE}\ (?:in\ |as\ a\ )?{_PERCENT}\W*$ | \bwhat\ {_PERCENT}
       | \bgrowth\ rate | \brate\ of\ (?:return|growth) | \broi\b | \bratio\ of\b | \bhow\ fast
@@ -35,6 +41,7 @@ _DIFFERENCE = _pattern(
     r"""\b(?:differen(?:ce|t)|(?:net|the)\ change\ (?:in|of)|(?:percentage|basis)\ points?
       | how\ (?:much|many)\ (?:more|less|fewer|higher|lower)|by\ how\ (?:much|many))\b"""
 )
+_SUM = _pattern(r"\band\b.*\b(?:combined|together)\b | \b(?:add\ up|sum\ of|combined)\b.*\band\b")
 _PROJECTION = _pattern(
     r"\b(?:will|would)\b.*\b(?:same|current)\ (?:\w+\ )?(?:rate|pace|growth)"
     r"| \b(?:same|current)\ (?:\w+\ )?(?:rate|pace|growth|trend)\b.*\b(?:will|would)\b"
@@ -55,9 +62,9 @@ class Oddities(NamedTuple):
     wrong_kind: float
     """A number for "which", a label for "how much", or the like."""
     trivial: float
-    """A figure divided by, taken from or compared with itself."""
+    """A figure divided by, taken from or compared with itself, or with a second print of it."""
     unlike: float
-    """A percentage and an amount that are added, subtracted or compared."""
+    """An amount and a percentage, or a bare constant, that are added, subtracted or compared."""
     squared: float
     """An amount in millions times another."""
     no_quotient: float
@@ -65,6 +72,7 @@ class Oddities(NamedTuple):
     over_the_whole: float
     """A part of something that is more than all of it."""
     no_difference: float
+    no_sum: float
     no_projection: float
     by_a_percentage: float
     """An amount divided by a percentage, where a proportion was asked for."""
@@ -89,12 +97,13 @@ def oddities(question: Question, trace: Trace) -> Oddities:
     signs = (
         _is_wrong_kind(text, value),
         any(map(_is_trivial, trace.steps)),
-        any(_is_unlike(step, *_LIKE_WITH_LIKE) for step in trace.steps),
+        any(_is_unlike(step, *_LIKE_WITH_LIKE) or _adds_a_constant(step) for step in trace.steps),
         any(map(_is_squared, trace.steps)),
         lacks(_RELATIVE, "divide") and not in_percent,
         is_number and "divide" in done and not _QUOTIENT.search(text),
         isinstance(value, Fraction) and value > 1 and "divide" in done and bool(_PART.search(text)),
         lacks(_DIFFERENCE, "subtract", "add", "sum"),
+        lacks(_SUM, "add", "sum"),
         lacks(_PROJECTION, "multiply", "add"),
         bool(_RELATIVE.search(text)) and any(_is_unlike(s, "divide") for s in trace.steps),
         _echoes(question, trace),
@@ -102,13 +111,16 @@ def oddities(question: Question, trace: Trace) -> Oddities:
     return Oddities(*map(float, signs))
 
 
-def _is_wrong_kind(text: str, value: object) -> bool:
+def _is_wrong_kind(text: str, value: Value) -> bool:
     closed = bool(_YES_OR_NO.search(text))
     if isinstance(value, bool):
         return not closed and bool(_OPEN.search(text))
     if isinstance(value, Fraction):
         wants_label = _LABEL.search(text) and not _AMOUNT.search(text)
         return bool(wants_label) or (closed and not _OPEN.search(text))
+    labels = [value] if isinstance(value, str) else value
+    if _WHICH_THING.search(text) and not any(without_periods(label).strip() for label in labels):
+        return True
     return bool(_AMOUNT.search(text)) or (closed and not _OPEN.search(text))
 
 
@@ -122,12 +134,22 @@ def _is_trivial(step: TracedStep) -> bool:
     if step.operation not in ("divide", "subtract", "greater"):
         return False
     one, other = step.operands
-    return one.operand == other.operand or (step.operation == "divide" and one.value == other.value)
+    if one.operand == other.operand:
+        return True
+    periods = [each.source.item.period if each.source else None for each in (one, other)]
+    over_time = all(periods) and periods[0] != periods[1]
+    return one.value == other.value and (step.operation == "divide" or not over_time)
 
 
 def _is_unlike(step: TracedStep, *operations: str) -> bool:
     units = {each.source.item.unit == "percent" for each in step.operands if each.source}
     return step.operation in operations and len(units) > 1
+
+
+def _adds_a_constant(step: TracedStep) -> bool:
+    scaled = any(each.source and (each.source.item.scale or 1) > 1 for each in step.operands)
+    small = any(each.constant and each.value in range(1, 11) for each in step.operands)
+    return step.operation in ("add", "subtract") and scaled and small
 
 
 def _is_squared(step: TracedStep) -> bool:

@@ -2,8 +2,9 @@ import pytest
 
 from crossfoot.executor.interpreter import run
 from crossfoot.grammar.parser import parse
+from crossfoot.grammar.syntax import CellRef
 from crossfoot.pipeline.checks import review
-from crossfoot.pipeline.plausibility import plausibility
+from crossfoot.pipeline.plausibility import plausibility, support
 from crossfoot.question.analysis import analyse
 from crossfoot.readers.inputs import to_document
 
@@ -46,6 +47,8 @@ def reviewed(question, program):
         ("tools growth 2024", GROWTH, f"{CHANGE}, divide(#0, T1!B2)", "odd_base"),
         ("Average of tools", f"average({TOOLS}, T1!D2)", f"average({TOOLS})", "part_of_a_range"),
         ("Tools and paint in 2024", "add(T1!B2, T1!B3)", "add(T1!B2, T1!B4)", "whole_and_part"),
+        ("Tools and paint combined", "add(T1!B2, T1!B3)", "subtract(T1!B3, T1!B2)", "no_sum"),
+        ("Which product led?", "argmax(T1!B2, T1!B3)", f"argmax({TOOLS})", "wrong_kind"),
         (AHEAD, f"{GROWTH}, add(#1, const_1), multiply(#2, T1!B2)", GROWTH, "no_projection"),
     ],
 )
@@ -62,9 +65,24 @@ def test_a_program_that_leaves_out_a_named_line_ranks_lower():
     assert plausibility(*both) > 5 * plausibility(*one)
 
 
-def test_millions_times_millions_is_odd():
-    document = to_document([["($ millions)", "2024"], ["Loans", "392"], ["Allowance", "77"]], None)
-    question = analyse("What were gross loans in 2024?")
-    for operation, odd in (("multiply", 1), ("add", 0)):
-        trace = run(parse(f"{operation}(T1!B2, T1!B3)"), document)
-        assert review(question, document, trace).oddities.squared == odd
+@pytest.mark.parametrize(
+    ("wrong", "oddity"),
+    [
+        ("multiply(T1!B2, T1!B3)", "squared"),
+        ("add(T1!B2, const_1)", "unlike"),
+        ("subtract(T1!B2, T1!B4)", "trivial"),
+        ("sum(T1!B2, T1!B3, T1!B4)", "counted_twice"),
+    ],
+)
+def test_amounts_that_make_no_sense_together(wrong, oddity):
+    rows = [["($ millions)", "2024"], ["Loans", "3,921"], ["Allowance", "77"], ["Lent", "3,921"]]
+    document, question = to_document(rows, None), analyse("What were gross loans in 2024?")
+    for program, odd in ((wrong, 1), ("add(T1!B2, T1!B3)", 0)):
+        trace = run(parse(program), document)
+        assert review(question, document, trace).every_signal[oddity] == odd
+
+
+def test_figures_that_the_retriever_doubts_give_less_support():
+    retrieval = {CellRef(1, 1, 1): 0.9, CellRef(1, 1, 2): 0.8, CellRef(1, 2, 2): 0.01}
+    backed, doubted = (run(parse(f"add(T1!B2, T1!{cell})"), DOCUMENT) for cell in ("C2", "C3"))
+    assert support(backed, retrieval) > 3 * support(doubted, retrieval)
