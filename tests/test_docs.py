@@ -58,7 +58,7 @@ def test_transcripts(block):
 
 def without_confidence(output):
     """Its last digit may differ from one processor to another."""
-    lines = re.sub(r"(?<=confidence )\d+%", "", output).strip().splitlines()
+    lines = re.sub(r"(?<=[Cc]onfidence )\d+%", "", output).strip().splitlines()
     return [line.rstrip() for line in lines]
 
 

@@ -81,7 +81,16 @@ def _lines(
             covered = wanted & frozenset().union(*(matcher(name).covered for name in names))
             if len(covered) >= _COVERED * len(wanted):
                 lines.setdefault(line, ranked.probability)
-    return lines
+    longest: dict[tuple[Cell, ...], float] = defaultdict(float)
+    for line, probability in lines.items():
+        # A note may repeat two of the three years that a statement has.
+        fuller = (other for other in lines if _amounts(line) <= _amounts(other))
+        longest[max(fuller, key=len)] += probability
+    return longest
+
+
+def _amounts(line: tuple[Cell, ...]) -> set[object]:
+    return {(cell.period and cell.period.year, cell.value) for cell in line}
 
 
 def _series(cell: Cell, document: Document) -> tuple[Cell, ...]:

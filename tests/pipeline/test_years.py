@@ -32,6 +32,12 @@ def test_the_clause_becomes_its_years(rows, clause, years):
     assert settled.question.text == f"What was the dividend in {years}?"
 
 
+def test_the_table_with_the_most_years_is_tested():
+    document = to_document([[row[:3] for row in ROWS[:2]], ROWS], None)
+    question = analyse("What was net income in the year with the lowest revenue?")
+    assert with_years_settled(load_model().retriever, document, question).question.years == {2022}
+
+
 def test_a_line_that_the_document_lacks_settles_nothing():
     question = analyse("What was revenue in the year with the highest headcount?")
     assert with_years_settled(load_model().retriever, to_document(ROWS, None), question) is None

@@ -6,6 +6,7 @@ import pandas
 import pytest
 
 import crossfoot
+from crossfoot.document.figures import find_figures
 from crossfoot.readers.inputs import to_document
 from tests.readers.files import as_csv, as_html, as_workbook, cell, values
 
@@ -126,6 +127,13 @@ def test_the_nearest_note_wins(saved):
     table = as_html([["(in thousands)", "2024", "2023"], ["Sales", "5", "4"], ["Tax", "2", "1"]])
     document = saved("report.html", f"<p>All amounts are in millions.</p>{table}")
     assert cell(document, "Sales", "2024").scale == 1000
+
+
+@pytest.mark.parametrize(
+    "name", ["S&P 500", "Standard & Poor's 500", "FTSE 100", "Note 5", "Tier 1"]
+)
+def test_a_number_in_a_name_is_no_figure(name):
+    assert [figure.raw for figure in find_figures(f"The {name} line rose 7%.")] == ["7%"]
 
 
 def test_a_figure_in_prose():

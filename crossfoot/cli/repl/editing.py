@@ -43,11 +43,12 @@ def swapped(trace: Trace, old: str, new: str) -> Trace:
     wanted, operand = typed_operand(old), typed_operand(new)
     replaced = _find(trace, wanted, old)
     supposed = []
-    if isinstance(operand, Number) and replaced.source:
-        if place := _printed_like(operand, replaced.source, trace):
+    source = replaced.source or next(iter(replaced.candidates), None)
+    if isinstance(operand, Number) and source:
+        if place := _printed_like(operand, source, trace):
             operand = place.reference
         elif not operand.text.endswith("%"):
-            item = replaced.source.item
+            item = source.item
             supposed = [Figure(new, operand.value, 0, 0, item.unit, item.scale)]
     steps = zip(trace.steps, trace.bound_program.steps, strict=True)
     program = Program(tuple(_step_swapped(*pair, wanted, operand) for pair in steps))
