@@ -171,7 +171,8 @@ _PIECES: tuple[tuple[str, Callable[..., When | None]], ...] = (
         lambda year: When(_year(year), fiscal=True),
     ),
     (
-        rf"(?:fye?[- ]?|f(?=\d\d\b)|(?:fiscal|financial)(?: years?)? ?){_ANY_YEAR}(?![-/]\d\d?\b)",
+        rf"(?:(?:fye?|ye)[- ]?|f(?=\d\d\b)|(?:fiscal|financial)(?: years?)? ?)"
+        rf"{_ANY_YEAR}(?![-/]\d\d?\b)",
         lambda year: When(_year(year), fiscal=True),
     ),
     (rf"cy ?{_ANY_YEAR}", lambda year: When(_year(year))),
@@ -206,7 +207,7 @@ _STARTS = re.compile(
     r"\b(?:\d|jan|feb|mar(?:ch|\b|\d)|apr|may|ju[nl]|aug|se[pcv]|oct|nov|dec(?:em|\b|\d)|q|h[12]|half"
     r"|fi[rsfv]|financial (?:y|\d)|f[y\d]|f(?:our|orty|ull)|one|t[we][oeln]|th[ri][er]"
     r"|six|eigh|nine"
-    r"|eleven|cy|year|ytd|[tl]tm|month)"
+    r"|eleven|cy|year|ye[- ]?\d|ytd|[tl]tm|month)"
     r"|(?<=[\dq])[qfh]|(?:(?<=[a-z]{3})|(?<=[a-z] [123]\d)|(?<=[a-z] \d))[12]\d{3}",
     re.IGNORECASE,
 )

@@ -27,6 +27,7 @@ BALANCES = [ended("2025-03-29"), ended("2024-09-28")]
 @pytest.mark.parametrize(
     ("phrase", "when", "kind"),
     [
+        ("YE2024", When(2024, fiscal=True), Kind.NAMED),
         ("FY24", When(2024, fiscal=True), Kind.NAMED),
         ("2Q25", When(2025, months=3, quarter=2), Kind.NAMED),
         ("Q3 FY24", When(2024, months=3, quarter=3, fiscal=True), Kind.NAMED),
