@@ -11,16 +11,31 @@ Judged = Sequence[tuple[float, bool]]
 """For each best guess, its confidence and whether it was right."""
 
 
-def fit_weights(signals: Sequence[Mapping[str, float]], right: Sequence[bool]) -> dict[str, float]:
-    """Logistic regression, by Newton's method."""
-    names = list(signals[0])
-    x, y = np.array([[each[name] for name in names] for each in signals]), np.array(right, float)
-    weights = np.zeros(len(names))
+def fit_weights(
+    signals: Sequence[Mapping[str, float]], right: Sequence[bool], warnings: Mapping[str, float]
+) -> dict[str, float]:
+    """Logistic regression, in which no warning raises the confidence.
+
+    A warning's weight is drawn towards the one given, which it keeps if it is too rare to fit.
+    """
+    priors = {name: warnings.get(name, 0.0) for name in signals[0]}
+    while True:
+        weights = _newton(signals, right, priors)
+        if not (raising := {name for name in weights if name in warnings and weights[name] > 0}):
+            return weights
+        priors = {name: prior for name, prior in priors.items() if name not in raising}
+
+
+def _newton(
+    signals: Sequence[Mapping[str, float]], right: Sequence[bool], priors: Mapping[str, float]
+) -> dict[str, float]:
+    x, y = np.array([[each[name] for name in priors] for each in signals]), np.array(right, float)
+    weights, centre = np.zeros(len(priors)), np.array(list(priors.values()))
     for _ in range(25):
         p = 1 / (1 + np.exp(-x @ weights))
-        curvature = (x.T * (p * (1 - p))) @ x + RIDGE * np.eye(len(names))
-        weights -= np.linalg.solve(curvature, x.T @ (p - y) + RIDGE * weights)
-    return {name: round(float(weight), 4) for name, weight in zip(names, weights, strict=True)}
+        curvature = (x.T * (p * (1 - p))) @ x + RIDGE * np.eye(len(priors))
+        weights -= np.linalg.solve(curvature, x.T @ (p - y) + RIDGE * (weights - centre))
+    return {name: round(float(weight), 4) for name, weight in zip(priors, weights, strict=True)}
 
 
 def precision_curve(judged: Judged) -> list[tuple[float, float, float]]:

@@ -28,6 +28,8 @@ class Case:
     """None for a question without a label."""
     predict: Callable[[Trace | None], object] = field(default=lambda trace: None)
     """The entry of the set's prediction file."""
+    restates: Callable[[Trace], bool] = field(default=lambda trace: False)
+    """Whether gold gives this same answer in other words. It never counts towards a score."""
 
     def judge(self, answer: Answer | Trace) -> bool:
         """Whether the best guess is right, by the set's main metric."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from crossfoot.datasets import tatqa
 from crossfoot.datasets.files import Record, layout, load
-from crossfoot.document.figures import parse_figure
+from crossfoot.document.figures import find_figures, parse_figure
 from crossfoot.document.model import Document
 from crossfoot.evaluation import text
 from crossfoot.evaluation.case import Case, Scores, derived
@@ -52,7 +52,23 @@ def _case(record: Record, qa: Record, page: Document) -> Case:
         return case
     gold, score = derived(tatqa.example, record, qa, page), partial(_scores, qa)
     expected = [qa["answer"], qa.get("scale", "")]
-    return replace(case, kind=qa["answer_type"], expected=expected, gold=gold, score=score)
+    case = replace(case, kind=qa["answer_type"], expected=expected, gold=gold, score=score)
+    is_quoted = isinstance(qa["answer"], list)
+    return replace(case, restates=partial(_restates, qa["answer"])) if is_quoted else case
+
+
+def _restates(spans: list[str], trace: Trace) -> bool:
+    """A span quotes the page: "$2.8 billion" for 2,780 million, or "2019" for "June 30, 2019"."""
+    value = trace.value
+    if not isinstance(value, Fraction):
+        labels = prediction(trace)[0]
+        return len(labels) == len(spans) and all(any(s in n for n in labels) for s in spans)
+    if len(spans) > 1 or not (figures := find_figures(spans[0])):
+        return False
+    quoted = figures[0]
+    scaled = value * (trace.scale or 1), quoted.value * (quoted.scale or 1)
+    amounts = (value, quoted.value), scaled
+    return any(abs(abs(ours) - abs(gold)) <= abs(gold) / 100 for ours, gold in amounts)
 
 
 def _entry(trace: Trace | None) -> list[object]:

@@ -1,6 +1,7 @@
 """The rules by which Crossfoot declines: before the models run, and on what they chose."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import NamedTuple
 
 from crossfoot.document.model import Document
@@ -13,7 +14,7 @@ from crossfoot.pipeline.period_check import PeriodCheck
 from crossfoot.pipeline.sense import Oddities, oddities
 from crossfoot.pipeline.word_check import Wording, wording
 from crossfoot.question.analysis import Question
-from crossfoot.question.intent import bounding_years, projects, wants_prose
+from crossfoot.question.intent import bounding_years, projects, wants_prose, wants_several
 
 __all__ = ["Review", "Signals", "missing", "review", "wants_prose"]
 
@@ -37,7 +38,7 @@ class Signals(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Review:
     conflict: str | None
-    """Why the figures' periods cannot answer the question. Such a reading is not an answer."""
+    """Why these figures cannot answer the question. Such a reading is not an answer."""
     doubt: str | None
     """What the wording leaves in doubt: the reason to give when the confidence is low."""
     note: str | None
@@ -77,6 +78,8 @@ def review(question: Question, document: Document, trace: Trace) -> Review:
     """Compares the figures that a program used with what the question asks."""
     periods, words = PeriodCheck(question, document, trace), wording(question, document, trace)
     conflict = empty_cell(question, trace) or periods.conflict()
+    if wants_several(question) and isinstance(trace.value, Fraction):
+        conflict = "The question asks for several figures. Ask for one at a time."
     signals = Signals(
         conflict=float(conflict is not None),
         stray_periods=periods.stray(),

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import partial
 from textwrap import shorten
 
@@ -18,13 +17,13 @@ from crossfoot.grammar.errors import ProgramError
 from crossfoot.grammar.syntax import CellRef, Program, Reference, Step, TextRef
 from crossfoot.pipeline.checks import Review, missing, review, wants_prose
 from crossfoot.pipeline.compounding import compounded
-from crossfoot.pipeline.confidence import logit
 from crossfoot.pipeline.filters import filtered
 from crossfoot.pipeline.formulas import Worked, by_formula
 from crossfoot.pipeline.magnitudes import by_magnitude, out_of_a_loss
 from crossfoot.pipeline.model import Model
 from crossfoot.pipeline.order import in_asked_order
-from crossfoot.pipeline.plausibility import fit, plausibility, support
+from crossfoot.pipeline.plausibility import support
+from crossfoot.pipeline.pools import Pool, result_of, signals
 from crossfoot.pipeline.rivals import with_all_rivals
 from crossfoot.pipeline.years import Settled, with_years_settled
 from crossfoot.question.analysis import Question, analyse
@@ -61,18 +60,6 @@ class Guesses:
     evidence: Sequence[tuple[Reference, float]] = ()
 
 
-@dataclass
-class _Pool:
-    """The programs that give one result, led by the likeliest."""
-
-    trace: Trace
-    review: Review
-    probability: float = 0.0
-    note: str | None = None
-    """Of the formula that it came from, if any."""
-    support: float = 1.0
-
-
 def guess(model: Model, document: Document, question: Question) -> Guesses:
     if wants_prose(question):
         return Guesses(document, question, _prose_reason(document, question))
@@ -102,24 +89,25 @@ def _generated(
         programs = [(worked.program, worked.confidence, worked.note), *rest]
     declining = sum(share for program, share, _ in programs if program is None)
 
-    pools: dict[Hashable, _Pool] = {}
+    pools: dict[Hashable, Pool] = {}
     retrieval = dict(places)
     for program, probability, note in programs:
         if program and (trace := _executed(program, document, question, worked if note else None)):
-            if (key := _result(trace)) not in pools:
+            if (key := result_of(trace)) not in pools:
                 backing = 1.0 if note else support(trace, retrieval)
-                pools[key] = _Pool(trace, review(question, document, trace), 0.0, note, backing)
+                pools[key] = Pool(trace, review(question, document, trace), note, backing)
             pools[key].probability += probability * (settled.probability if settled else 1)
-    ranked = sorted(pools.values(), key=_weight, reverse=True)[:MOST_GUESSES]
+    ranked = sorted(pools.values(), key=lambda pool: pool.weight, reverse=True)[:MOST_GUESSES]
     if places and not ranked and (test := bounds(question)):
         lacking = (
             lacking or f'None of the nearest figures is "{question.text[test.start : test.end]}".'
         )
+    shared = {"declining": math.sqrt(declining), "lacking": float(bool(lacking))}
     guesses = [
         Guess(
             pool.trace,
             pool.review,
-            _signals(pool, ranked, declining, retrieval) | {"lacking": float(bool(lacking))},
+            signals(pool, ranked, question, retrieval) | shared,
             tuple(filter(None, (settled.note if settled else None, pool.note, pool.review.note))),
         )
         for pool in ranked
@@ -133,10 +121,6 @@ def _prose_reason(document: Document, question: Question) -> str:
         quoted = shorten(sentence.text, 500)
         return f'{reason} The closest sentence is S{sentence.number}: "{quoted}"'
     return reason
-
-
-def _weight(pool: _Pool) -> float:
-    return pool.probability * pool.support * plausibility(pool.trace, pool.review)
 
 
 def _executed(
@@ -160,39 +144,6 @@ def _executed(
     if is_ratio and trace.unit == "percent" and trace.steps[-1].operation == "divide":
         return trace.with_unit(None)
     return trace
-
-
-def _result(trace: Trace) -> Hashable:
-    """Equal for the same amount, in whatever scale it is printed."""
-    if isinstance(trace.value, Fraction):
-        return "amount", trace.value * (trace.scale or 1)
-    return trace.value
-
-
-def _signals(
-    pool: _Pool, pools: Sequence[_Pool], declining: float, retrieval: Mapping[Reference, float]
-) -> dict[str, float]:
-    trace = pool.trace
-    total = sum(map(_weight, pools)) or 1.0
-    rival = max((other.probability for other in pools if other is not pool), default=0.0)
-    least_likely = min((retrieval.get(s.reference, 0.0) for s in trace.sources), default=0.0)
-    return {
-        "bias": 1.0,
-        "probability": logit(pool.probability),
-        "share": logit(_weight(pool) / total),
-        "found": logit(sum(other.probability for other in pools)),
-        "rival": math.sqrt(rival),
-        "declining": math.sqrt(declining),
-        "retrieval": logit(pool.probability if pool.note else least_likely),
-        "fit": math.log(fit(pool.review)),
-        "support": math.log(pool.support),
-        "steps": 0.0 if pool.note else math.log(len(trace.steps)),
-        "operands": 0.0 if pool.note else math.log(max(len(trace.sources), 1)),
-        "in_prose": float(any(isinstance(s.reference, TextRef) for s in trace.sources)),
-        "is_number": float(isinstance(trace.value, Fraction)),
-        "warned": float(bool(trace.notes)),
-        **pool.review.every_signal,
-    }
 
 
 def _places(evidence: Evidence) -> list[tuple[Reference, float]]:

@@ -30,6 +30,7 @@ FACTORS = {
     "over_the_whole": 0.05,
     "no_difference": 0.3,
     "no_sum": 0.3,
+    "unasked_sum": 0.7,
     "no_projection": 0.3,
     "by_a_percentage": 0.15,
     "echo": 0.03,
@@ -49,14 +50,11 @@ SUPPORT = 0.7
 UNRETRIEVED = 0.005
 
 
-def fit(review: Review) -> float:
-    signals = review.every_signal
-    return float(math.prod(factor ** signals[name] for name, factor in FACTORS.items()))
-
-
 def plausibility(trace: Trace, review: Review) -> float:
+    signals = review.every_signal
+    fit = math.prod(factor ** signals[name] for name, factor in FACTORS.items())
     size = min(len(trace.steps), 4) * min(max(len(trace.sources), 1), 4)
-    return float(fit(review) * size**LENGTH * (WARNED if trace.notes else 1))
+    return float(fit * size**LENGTH * (WARNED if trace.notes else 1))
 
 
 def support(trace: Trace, retrieval: Mapping[Reference, float]) -> float:

@@ -25,7 +25,9 @@ _YES_OR_NO = _pattern(r"(?:^|,\ )\W*(?:is|was|were|are|did|does|do|has|have|had)
 _OPEN = _pattern(r"\b(?:what|which|how|who|when|where|or)\b")
 _LABEL = _pattern(
     r"""(?:^|,\ )\W*(?:(?:in|for|during)\ )?(?:which|who)\b(?!\ (?:are|is|\w+cludes?)\b)
-      | \bwhat\ (?:year|quarter|segment|region|country)\ (?:had|has|was|saw|did)\b | ^top\ [a-z]"""
+      | \bwhat\ (?:year|quarter|segment|region|country)\ (?:had|has|was|saw|did)\b | ^top\ [a-z]
+      | ^where\b.*\b(?:located|based|headquartered)\b | ^what\ (?:is|are|was|were)\ included\ in\b
+      | ^what\ (?:does|do|did)\b.*\b(?:include|consist\ of|comprise)\W*$"""
 )
 _WHICH_THING = _pattern(
     r"""\bwhich\ (?!(?:\S+\ ){0,4}(?:year|quarter|month|period|date|season|half|day|fy|time)
@@ -42,6 +44,10 @@ _DIFFERENCE = _pattern(
       | how\ (?:much|many)\ (?:more|less|fewer|higher|lower)|by\ how\ (?:much|many))\b"""
 )
 _SUM = _pattern(r"\band\b.*\b(?:combined|together)\b | \b(?:add\ up|sum\ of|combined)\b.*\band\b")
+_GATHERED = _pattern(
+    r"""\+ | \b(?:total\w*|sum\w*|combined?|(?:al)?together|cumulative|aggregate|plus|add\w*|both
+      |over|across|through|from|between|during|in\ all)\b"""
+)
 _PROJECTION = _pattern(
     r"\b(?:will|would)\b.*\b(?:same|current)\ (?:\w+\ )?(?:rate|pace|growth)"
     r"| \b(?:same|current)\ (?:\w+\ )?(?:rate|pace|growth|trend)\b.*\b(?:will|would)\b"
@@ -73,6 +79,8 @@ class Oddities(NamedTuple):
     """A part of something that is more than all of it."""
     no_difference: float
     no_sum: float
+    unasked_sum: float
+    """Years added up, where "in 2024 and 2023" may want each of them."""
     no_projection: float
     by_a_percentage: float
     """An amount divided by a percentage, where a proportion was asked for."""
@@ -104,6 +112,7 @@ def oddities(question: Question, trace: Trace) -> Oddities:
         isinstance(value, Fraction) and value > 1 and "divide" in done and bool(_PART.search(text)),
         lacks(_DIFFERENCE, "subtract", "add", "sum"),
         lacks(_SUM, "add", "sum"),
+        _adds_years(trace) and len(question.years) > 1 and not _GATHERED.search(text),
         lacks(_PROJECTION, "multiply", "add"),
         bool(_RELATIVE.search(text)) and any(_is_unlike(s, "divide") for s in trace.steps),
         _echoes(question, trace),
@@ -144,6 +153,11 @@ def _is_trivial(step: TracedStep) -> bool:
 def _is_unlike(step: TracedStep, *operations: str) -> bool:
     units = {each.source.item.unit == "percent" for each in step.operands if each.source}
     return step.operation in operations and len(units) > 1
+
+
+def _adds_years(trace: Trace) -> bool:
+    years = {source.item.period.year for source in trace.sources if source.item.period}
+    return trace.steps[-1].operation in ("add", "sum") and len(years) > 1
 
 
 def _adds_a_constant(step: TracedStep) -> bool:

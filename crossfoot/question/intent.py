@@ -37,7 +37,8 @@ ARITHMETIC = stems(
     mathematical occurred reduction reduce information components provide different expressed money
     whole consist composed likely according until impact affected concerning regarding towards
     attributable outperform cumulative basis terms biggest contributor come run ran throw threw
-    sit sat book booked amounted equal versus relative overall say said whats about"""
+    sit sat book booked amounted equal versus relative overall say said whats about fast quickly
+    happen happened back effectively"""
 )
 ASKING = CHANGE | GROWTH | MORE | LESS | MOST | LEAST | AVERAGE | FILLER | ARITHMETIC
 """The stems with which a question asks, and which a document therefore need not print."""
@@ -72,12 +73,20 @@ _PROJECTION = re.compile(
     r"|extrapolat\w+|trend|based on|given|using|would|grow(?:s|ing)? (?:at|by) \d)",
     re.IGNORECASE,
 )
+_EACH = re.compile(
+    r"^(?!.*\b(?:difference|ratio|average|sum|combined|between|given|if)\b).*\brespective", re.I
+)
 _LIMIT = re.compile(r"\b(?:after|before|beyond|prior to|following|preceding) $", re.IGNORECASE)
 
 
 def wants_prose(question: Question) -> bool:
     """Whether it asks for an explanation, which no program gives."""
     return _PROSE.search(" ".join(question.text.split())) is not None
+
+
+def wants_several(question: Question) -> bool:
+    """Whether it asks for an answer for each of several things: "in 2024 and 2023 respectively"."""
+    return _EACH.search(question.text) is not None
 
 
 def projects(question: Question) -> bool:

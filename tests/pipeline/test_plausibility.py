@@ -49,6 +49,7 @@ def reviewed(question, program):
         ("Tools and paint in 2024", "add(T1!B2, T1!B3)", "add(T1!B2, T1!B4)", "whole_and_part"),
         ("Tools and paint combined", "add(T1!B2, T1!B3)", "subtract(T1!B3, T1!B2)", "no_sum"),
         ("Which product led?", "argmax(T1!B2, T1!B3)", f"argmax({TOOLS})", "wrong_kind"),
+        ("What is included in total sales?", "labels(T1!B2, T1!B3)", "lookup(T1!B4)", "wrong_kind"),
         (AHEAD, f"{GROWTH}, add(#1, const_1), multiply(#2, T1!B2)", GROWTH, "no_projection"),
     ],
 )
@@ -86,3 +87,12 @@ def test_figures_that_the_retriever_doubts_give_less_support():
     retrieval = {CellRef(1, 1, 1): 0.9, CellRef(1, 1, 2): 0.8, CellRef(1, 2, 2): 0.01}
     backed, doubted = (run(parse(f"add(T1!B2, T1!{cell})"), DOCUMENT) for cell in ("C2", "C3"))
     assert support(backed, retrieval) > 3 * support(doubted, retrieval)
+
+
+def test_years_are_added_only_when_a_sum_is_asked_for():
+    def review_of(question):
+        return reviewed(question, f"add({TOOLS})")[1]
+
+    assert not review_of("Total tools in 2024 and 2023").oddities.unasked_sum
+    assert review_of("What were tools in 2024 and 2023?").oddities.unasked_sum
+    assert "one at a time" in review_of("Total tools in 2024 and 2023, respectively").conflict
