@@ -9,7 +9,7 @@ from crossfoot.question.outflows import is_outflow
 
 
 def by_magnitude(program: Program, document: Document, question: Question) -> Program:
-    """An expense of (872) is higher than one of (842)."""
+    """An expense of (872) is higher than one of (842), and is a positive share of revenue."""
 
     def is_negative_cost(operand: Operand) -> bool:
         if not isinstance(operand, CellRef):
@@ -21,6 +21,10 @@ def by_magnitude(program: Program, document: Document, question: Question) -> Pr
 
     last = program.steps[-1]
     operation = last.operation
+    if operation == "divide" and list(map(is_negative_cost, last.operands)) == [True, False]:
+        cost, whole = term_of(program).operands
+        if isinstance(whole, CellRef) and value_of(whole, document) > 0:
+            return program_of(node("divide", node("abs", cost), whole))
     if operation in ("argmax", "argmin"):
         # The generator may or may not have turned the choice round for the sign.
         most, least = bool(question.stems & (MOST | MORE)), bool(question.stems & (LEAST | LESS))

@@ -162,8 +162,8 @@ def _adds_years(trace: Trace) -> bool:
 
 def _adds_a_constant(step: TracedStep) -> bool:
     scaled = any(each.source and (each.source.item.scale or 1) > 1 for each in step.operands)
-    small = any(each.constant and each.value in range(1, 11) for each in step.operands)
-    return step.operation in ("add", "subtract") and scaled and small
+    constant = any(each.constant and each.value for each in step.operands)
+    return step.operation in ("add", "subtract") and scaled and constant
 
 
 def _is_squared(step: TracedStep) -> bool:

@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import pytest
 
 from crossfoot.executor.interpreter import run
@@ -7,6 +9,7 @@ from crossfoot.question.analysis import analyse
 from crossfoot.readers.inputs import to_document
 
 ROWS = [["", "2024", "2023"], ["Interest expense", "(842)", "(872)"], ["Net income", "(5)", "(9)"]]
+ROWS += [["Revenue", "1,684", "1,500"]]
 
 
 @pytest.mark.parametrize(
@@ -16,6 +19,8 @@ ROWS = [["", "2024", "2023"], ["Interest expense", "(842)", "(872)"], ["Net inco
         ("Did interest expense go up?", "abs(T1!B2), abs(T1!C2), greater(#0, #1)", False),
         ("When was interest expense highest?", "argmax(T1!B2, T1!C2)", "2023"),
         ("When was interest expense highest?", "argmin(T1!B2, T1!C2)", "2023"),
+        ("Interest as a share of revenue", "divide(T1!B2, T1!B4)", 0.5),
+        ("Net margin", "divide(T1!B3, T1!B4)", Fraction(-5, 1684)),
         ("Did net income go up?", "greater(T1!B3, T1!C3)", True),
     ],
 )
