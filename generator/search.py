@@ -12,7 +12,7 @@ from crossfoot.grammar.syntax import Program
 from crossfoot.modeling.folder import Floats, Ints
 
 WIDTH = 6
-NEGLIGIBLE = math.log(300)
+NEGLIGIBLE = math.log(100)
 """A beam this far below the best program found, in log probability, is abandoned."""
 
 Decode = Callable[[Ints, Ints], Floats]

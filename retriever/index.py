@@ -16,7 +16,9 @@ from crossfoot.question.words import stems
 
 MOST_ROWS = 72
 MOST_COLUMNS = 24
-MOST_SENTENCES = 12
+MOST_SENTENCES = 10
+WEAKEST_SENTENCE = 0.15
+"""As a share of the best one's score. Sentences are most of what there is to encode."""
 SYNONYM_WEIGHT = 0.6
 
 
@@ -85,9 +87,10 @@ class Index:
         scores = own + (0.5 * tables + 0.4 * best_row)[self._table_of_row]
         rows = [self._rows[number] for number in _best(scores, MOST_ROWS)]
         sentences = np.where(self._has_figures, self._sentence_words.scores(wanted), -1)
+        least = WEAKEST_SENTENCE * sentences.max(initial=0)
         return Shortlist(
             [(table, _narrowed(cells, wanted)) for table, cells in rows],
-            [self._sentences[n] for n in _best(sentences, MOST_SENTENCES) if sentences[n] >= 0],
+            [self._sentences[n] for n in _best(sentences, MOST_SENTENCES) if sentences[n] >= least],
         )
 
     def closest_sentence(self, question: Question) -> Sentence | None:
