@@ -208,7 +208,7 @@ _STARTS = re.compile(
     r"|fi[rsfv]|financial (?:y|\d)|f[y\d]|f(?:our|orty|ull)|one|t[we][oeln]|th[ri][er]"
     r"|six|eigh|nine"
     r"|eleven|cy|year|ye[- ]?\d|ytd|[tl]tm|month)"
-    r"|(?<=[\dq])[qfh]|(?:(?<=[a-z]{3})|(?<=[a-z] [123]\d)|(?<=[a-z] \d))[12]\d{3}",
+    r"|[qfh](?<=[\dq].)|(?=[12])(?:(?<=[a-z]{3})|(?<=[a-z] [123]\d)|(?<=[a-z] \d))[12]\d{3}",
     re.IGNORECASE,
 )
 _FIND = re.compile(

@@ -1,6 +1,9 @@
 """From a file to a `Document`: a reader for each format, then one stage that all of them share."""
 
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +16,19 @@ from crossfoot.readers.source import Progress
 from crossfoot.readers.spans import with_exact_spans
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Nearly all that reading makes is kept, and searching it for garbage outgrows the file."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@_collector_paused()
 def read(
     path: str | os.PathLike[str],
     *,

@@ -261,8 +261,7 @@ def _is_navigation(link: Any) -> bool:
 
 
 def _span(attribute: str | None) -> int:
-    digits = (attribute or "").strip()
-    if not digits.isdecimal():
+    if attribute is None or not (digits := attribute.strip()).isdecimal():
         return 1
     span = int(digits[:12])
     limits.SPAN.check(span)

@@ -10,7 +10,10 @@ from crossfoot.document.model import Figure, Place
 from crossfoot.document.periods import Mention, find_periods
 from crossfoot.document.raw import Paragraph
 
-_BREAK = re.compile(r"[.!?][\"”’)]?\s+(?=\S)|\s+(?=[•●▪] ?\w)")
+_BULLETS = "•●▪"
+_STOP = re.compile(r"[.!?][\"”’)]?\s+(?=\S)")
+_STOP_OR_BULLET = re.compile(rf"{_STOP.pattern}|\s+(?=[{_BULLETS}] ?\w)")
+"""Several times slower, since it tries every space."""
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[a-z]|inc|corp|co|ltd|nos?|mrs?|ms|dr|st|vs|approx|etc|jr|sr|jan|feb|mar|apr|jun|jul"
     r"|aug|sept?|oct|nov|dec)|^(?:item |note )?\d+[a-z]?) ?$",
@@ -29,7 +32,8 @@ _DEADLINE = re.compile(r"\b(?:due|matur\w+|expir\w+|through|until)(?: in| on)? $
 def split_sentences(paragraph: Paragraph) -> Iterator[tuple[str, Place]]:
     text, start = paragraph.text, 0
     lower_case = text.islower()
-    for match in _BREAK.finditer(text):
+    breaks = _STOP_OR_BULLET if any(bullet in text for bullet in _BULLETS) else _STOP
+    for match in breaks.finditer(text):
         abbreviated = _ABBREVIATION.search(text[max(start, match.start() - 10) : match.start()])
         goes_on = text[match.end()].islower() and not lower_case
         if match[0].isspace() or not (abbreviated or goes_on or text[match.end()] in ".,;"):

@@ -52,7 +52,7 @@ class Source:
     def __init__(self, text: str) -> None:
         limits.check_text(text)
         self.text = text
-        self._line_starts = [0, *(match.end() for match in _LINE_END.finditer(text))]
+        self._line_starts = [0, *map(re.Match.end, _LINE_END.finditer(text))]
 
     def place(self, start: int, end: int) -> Place:
         return Place(None, None, bisect_right(self._line_starts, start), (start, end))
