@@ -29,5 +29,6 @@ def data(shared, tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     for archive in (shared / "data").glob("*.tar.xz"):
         with tarfile.open(archive) as tar:
-            tar.extractall(folder, filter="data")
+            tar.extraction_filter = getattr(tarfile, "data_filter", None)  # from Python 3.11.4
+            tar.extractall(folder)
     return folder

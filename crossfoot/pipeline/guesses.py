@@ -97,7 +97,7 @@ def _generated(
                 backing = 1.0 if note else support(trace, retrieval)
                 pools[key] = Pool(trace, review(question, document, trace), note, backing)
             pools[key].probability += probability * (settled.probability if settled else 1)
-    ranked = sorted(pools.values(), key=lambda pool: pool.weight, reverse=True)[:MOST_GUESSES]
+    ranked = sorted(pools.values(), key=lambda pool: pool.rank, reverse=True)[:MOST_GUESSES]
     if places and not ranked and (test := bounds(question)):
         lacking = (
             lacking or f'None of the nearest figures is "{question.text[test.start : test.end]}".'

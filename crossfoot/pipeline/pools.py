@@ -18,6 +18,7 @@ WARNINGS = {
 }
 """The signals that must never raise the confidence, each with its weight before any fitting."""
 _ROUNDING = 0.002
+_CERTAIN = 0.99
 
 
 @dataclass(eq=False)
@@ -34,6 +35,11 @@ class Pool:
     @property
     def weight(self) -> float:
         return self.probability * self.support * plausibility(self.trace, self.review)
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        """No rule overturns what the generator is certain of, such as a taught correction."""
+        return self.probability >= _CERTAIN, self.weight
 
 
 def result_of(trace: Trace) -> Hashable:

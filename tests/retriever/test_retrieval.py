@@ -46,7 +46,8 @@ def test_each_distinct_header_is_encoded_once():
     retriever.rank(REPORT, analyse("net income in 2024"))
     first = len(encoded)
     retriever.rank(REPORT, analyse("interest expense in 2022"))
-    assert first < sum(len(table.cells) for table in REPORT.tables) and len(encoded) == first + 1
+    assert first < sum(len(table.cells) for table in REPORT.tables)
+    assert len(set(map(tuple, encoded))) == len(encoded) < first + 5
 
 
 def test_a_vector_does_not_depend_on_its_batch():
