@@ -178,6 +178,7 @@ def main() -> None:
     args = parser.parse_args()
     args.keep.mkdir(parents=True, exist_ok=True)
     recipe = Recipe(args.data, shares=MIX, generator_examples=args.examples, learning_rate=2e-4)
+    recipe = replace(recipe, program_weight=0.96)
     shipped = Networks.from_folder(SHIPPED)
     retriever, sources = Remembering(shipped), cache(lambda: corpus.load(recipe, log).sources)
 

@@ -46,8 +46,8 @@ class Recipe:
     f1: str = "linear"
     f2: str = "linear"
     temperature: float = 0.1
-    program_weight: float = 0.96
-    """MGCC's lambda."""
+    program_weight: float = 1.0
+    """MGCC's lambda. At 1 the generator has no contrast, which did not help it in ablations."""
     calibrate: bool = True
     """Whether to score the dev sets in `data`, and fit the confidence on half of each."""
     seed: int = 0
