@@ -13,10 +13,8 @@ from crossfoot.executor.terms import leaves, node, program_of, reference, refere
 from crossfoot.grammar.syntax import CellRef, Program
 from crossfoot.question.analysis import Question, analyse
 from crossfoot.question.conditions import bounds, where_clause, year_clause
-from crossfoot.question.overlap import Matcher
+from crossfoot.question.overlap import NAMED, Matcher
 
-_NAMED = 0.6
-"""A header is named by a question that has this share of its words."""
 _OPERATIONS = {
     "count": r"^\W*how many\b",
     "labels": r"^\W*(?:(?:in|for|during) )?(?:which\b|what (?:year|segment|section|region)s?\b)",
@@ -78,7 +76,7 @@ def _beside(line: list[Cell], table: Table, subject: Question) -> list[Cell]:
 
     filled = ([cell for cell in other if cell and cell.value is not None] for other in others)
     best = max((cells for cells in filled if len(cells) == len(line)), key=fit)
-    return best if fit(best)[0] >= _NAMED else []
+    return best if fit(best)[0] >= NAMED else []
 
 
 def _line(cells: list[Cell], table: Table, question: Question) -> list[Cell]:
@@ -92,7 +90,7 @@ def _line(cells: list[Cell], table: Table, question: Question) -> list[Cell]:
         return {
             name
             for name in path
-            if without_periods(name).strip() and matcher(name).precision >= _NAMED
+            if without_periods(name).strip() and matcher(name).precision >= NAMED
         }
 
     def fits(cell: Cell) -> bool:

@@ -14,14 +14,12 @@ from crossfoot.document.periods import without_periods
 from crossfoot.executor.terms import Node, Term, leaves, program_of, rewrite, term_of
 from crossfoot.grammar.syntax import CellRef, Program, TextRef
 from crossfoot.question.analysis import Question
-from crossfoot.question.overlap import Matcher
+from crossfoot.question.overlap import NAMED, Matcher
 
 Axis = Literal["row", "column"]
 Line = Row | Column
 
 MOST_STEPS = 900
-_NAMED = 0.6
-"""A label is named by a question that has this share of its words."""
 _NOT_THE_FIRST = re.compile(
     r"\b(?:(?:second|third|fourth|fifth|next|2nd|3rd)\W(?:most|least|\w+est)|follow\w*|after|behind"
     r"|than|besides?|apart|aside|except|exclud\w+|outside)\b",
@@ -83,7 +81,7 @@ def _left_out(
         return (
             line.path[:level] + line.path[level + 1 :],
             line.subtotal,
-            matcher(label).precision >= _NAMED,
+            matcher(label).precision >= NAMED,
             line.index if is_time and question.periods else None,
             [cell and _measure(cell, is_time) for cell in cells],
         )

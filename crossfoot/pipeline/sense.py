@@ -11,50 +11,47 @@ from crossfoot.document.periods import without_periods
 from crossfoot.executor.display import Value
 from crossfoot.executor.trace import Trace, TracedStep
 from crossfoot.question.analysis import Question
-from crossfoot.question.words import stems
-
-
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE | re.VERBOSE)
-
+from crossfoot.question.words import phrase_pattern, stems
 
 _PERCENT = r"(?:percent(?:age|ual)?|per\ cent|pct|%)"
 _MOVE = r"(?:change|increase|decrease|decline|growth|reduction|rise|drop|higher|lower)"
-_AMOUNT = _pattern(rf"\bhow\ (?:many|much)\b | \bwhat\ {_PERCENT}")
-_YES_OR_NO = _pattern(r"(?:^|,\ )\W*(?:is|was|were|are|did|does|do|has|have|had)\b")
-_OPEN = _pattern(r"\b(?:what|which|how|who|when|where|or)\b")
-_LABEL = _pattern(
+_AMOUNT = phrase_pattern(rf"\bhow\ (?:many|much)\b | \bwhat\ {_PERCENT}")
+_YES_OR_NO = phrase_pattern(r"(?:^|,\ )\W*(?:is|was|were|are|did|does|do|has|have|had)\b")
+_OPEN = phrase_pattern(r"\b(?:what|which|how|who|when|where|or)\b")
+_LABEL = phrase_pattern(
     r"""(?:^|,\ )\W*(?:(?:in|for|during)\ )?(?:which|who)\b(?!\ (?:are|is|\w+cludes?)\b)
       | \bwhat\ (?:year|quarter|segment|region|country)\ (?:had|has|was|saw|did)\b | ^top\ [a-z]
       | ^where\b.*\b(?:located|based|headquartered)\b | ^what\ (?:is|are|was|were)\ included\ in\b
       | ^what\ (?:does|do|did)\b.*\b(?:include|consist\ of|comprise)\W*$"""
 )
-_WHICH_THING = _pattern(
+_WHICH_THING = phrase_pattern(
     r"""\bwhich\ (?!(?:\S+\ ){0,4}(?:year|quarter|month|period|date|season|half|day|fy|time)
       |(?:is|was|one|had|has|of)\b)"""
 )
-_RELATIVE = _pattern(
+_RELATIVE = phrase_pattern(
     rf"""{_PERCENT}\ {_MOVE} | {_MOVE}\ (?:in\ |as\ a\ )?{_PERCENT}\W*$ | \bwhat\ {_PERCENT}
       | \bgrowth\ rate | \brate\ of\ (?:return|growth) | \broi\b | \bratio\ of\b | \bhow\ fast
       | \b(?:portion|proportion|fraction)\ of | \b(?:what|as\ an?)\ (?:{_PERCENT}|share)\ of"""
 )
-_PART = _pattern(rf"^(?!.*\b{_MOVE}).*(?:{_PERCENT}|portion|fraction|share)\ (?:\w+\ )?of\b")
-_DIFFERENCE = _pattern(
+_PART = phrase_pattern(rf"^(?!.*\b{_MOVE}).*(?:{_PERCENT}|portion|fraction|share)\ (?:\w+\ )?of\b")
+_DIFFERENCE = phrase_pattern(
     r"""\b(?:differen(?:ce|t)|(?:net|the)\ change\ (?:in|of)|(?:percentage|basis)\ points?
       | how\ (?:much|many)\ (?:more|less|fewer|higher|lower)|by\ how\ (?:much|many))\b"""
 )
-_SUM = _pattern(r"\band\b.*\b(?:combined|together)\b | \b(?:add\ up|sum\ of|combined)\b.*\band\b")
-_GATHERED = _pattern(
+_SUM = phrase_pattern(
+    r"\band\b.*\b(?:combined|together)\b | \b(?:add\ up|sum\ of|combined)\b.*\band\b"
+)
+_GATHERED = phrase_pattern(
     r"""\+ | \b(?:total\w*|sum\w*|combined?|(?:al)?together|cumulative|aggregate|plus|add\w*|both
       |over|across|through|from|between|during|in\ all)\b"""
 )
-_PROJECTION = _pattern(
+_PROJECTION = phrase_pattern(
     r"\b(?:will|would)\b.*\b(?:same|current)\ (?:\w+\ )?(?:rate|pace|growth)"
     r"| \b(?:same|current)\ (?:\w+\ )?(?:rate|pace|growth|trend)\b.*\b(?:will|would)\b"
 )
-_CHOICE = _pattern(r"\b(?:or|between|among|vs|versus|and)\b")
+_CHOICE = phrase_pattern(r"\b(?:or|between|among|vs|versus|and)\b")
 _LIKE_WITH_LIKE = ("add", "subtract", "sum", "average", "greater", "max", "min", "argmax", "argmin")
-_QUOTIENT = _pattern(
+_QUOTIENT = phrase_pattern(
     rf"""{_PERCENT} | \b(?:ratio|(?:pro)?portion|fraction|(?<!per\ )share|rate|margin|average|avg
       |mean|per(?!\ (?:\w+\ )?share)|gr[eo]w\w*|return|ro[aei]|times|yoy|qoq|fast\w*|slow\w*|cagr
       |multiple|relative|yield|price|divided|over|turnover|coverage|if|assum\w+|same|impl\w+

@@ -1,29 +1,28 @@
 """Conditions on figures in a question: "above $1 billion", "in the year with the most capex"."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from crossfoot.document.model import Cell, Figure
 from crossfoot.question.analysis import Question
-
-
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE | re.VERBOSE)
-
+from crossfoot.question.words import phrase_pattern
 
 _ABOVE = r"(?:(?:greater|more|higher|larger|bigger)\ than|above|over|exceed(?:s|ed|ing)?)"
 _BELOW = r"(?:(?:less|lower|smaller|fewer)\ than|below|under)"
-_LIMIT = _pattern(
+_LIMIT = phrase_pattern(
     rf"""\b(?: (?P<above>{_ABOVE}) | (?P<below>{_BELOW}) | (?P<from>at\ least) | (?P<to>at\ most)
              | (?P<within>between|in\ the\ range\ of) )\ $"""
 )
-_SIGN = _pattern(r"\b(?:(?:is|are|was|were)\ (positive|negative)|(positive|negative)\ ones)\b")
-_AFTER_A_BOUND = _pattern(r"\s*(?:$|[,.?？(]|(?:in|for|at|on|during|as|each|what|how|sum|add)\b)")
+_SIGN = phrase_pattern(
+    r"\b(?:(?:is|are|was|were)\ (positive|negative)|(positive|negative)\ ones)\b"
+)
+_AFTER_A_BOUND = phrase_pattern(
+    r"\s*(?:$|[,.?？(]|(?:in|for|at|on|during|as|each|what|how|sum|add)\b)"
+)
 """Unlike "over 5 years" and "under $500 million facilities", a bound ends its phrase."""
 _TIMES = ("years", "months", "weeks", "days")
-_LEFT_OUT = _pattern(r"\b(?:excluding|without|except|not)\b")
+_LEFT_OUT = phrase_pattern(r"\b(?:excluding|without|except|not)\b")
 
 _MOST = r"(?:most|largest|highest|greatest|biggest)"
 _EXTREME = rf"(?:the\ )?(?P<extreme>{_MOST}|least|lowest|smallest|fewest)"
@@ -31,15 +30,15 @@ _IN_THE_YEAR = r"\b(?:in|for|during)\ the\ (?:fiscal\ )?years?\ "
 _END = r"(?=[,?？(]|\ (?:what|how)\b|$)"
 _WHERE = rf"{_IN_THE_YEAR}(?:where|when|in\ which)\ "
 _EXTREME_YEAR = (
-    _pattern(
+    phrase_pattern(
         rf"""{_IN_THE_YEAR}(?:with|of|that\ had)\ {_EXTREME}\ ?(?:(?:amount|value)\ of\ )?
              (?P<subject>.+?){_END}"""
     ),
-    _pattern(rf"{_WHERE}(?P<subject>.+?)\ (?:is|was|are|were)\ {_EXTREME}{_END}"),
+    phrase_pattern(rf"{_WHERE}(?P<subject>.+?)\ (?:is|was|are|were)\ {_EXTREME}{_END}"),
 )
 _SUBJECT = r"(?P<subject>.+?)\ ?(?:\b(?:is|was|are|were)\ )?$"
-_TESTED_YEARS = _pattern(_WHERE + _SUBJECT)
-_TESTED_LINE = _pattern(rf"\b(?:where|when|whose|with)\ {_SUBJECT}")
+_TESTED_YEARS = phrase_pattern(_WHERE + _SUBJECT)
+_TESTED_LINE = phrase_pattern(rf"\b(?:where|when|whose|with)\ {_SUBJECT}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +131,7 @@ def where_clause(question: Question, test: Bounds) -> Clause | None:
 def year_clause(question: Question) -> Clause | None:
     for pattern in _EXTREME_YEAR:
         if found := pattern.search(question.text):
-            largest = bool(_pattern(_MOST).match(found["extreme"]))
+            largest = bool(phrase_pattern(_MOST).match(found["extreme"]))
             return Clause(*found.span(), found["subject"].strip(), Extreme(largest))
     if (test := bounds(question)) and (found := _TESTED_YEARS.search(question.text, 0, test.start)):
         return Clause(found.start(), test.end, found["subject"].strip(), test)

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from crossfoot.question.analysis import Question
 from crossfoot.question.words import stems, words
 
+NAMED = 0.6
+"""A header is named by a question that has this share of its words."""
 LOOSE = 4
 """Stems that begin with this many like letters match loosely, which forgives most typos."""
 

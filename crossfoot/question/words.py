@@ -151,3 +151,7 @@ def _singular(word: str) -> str:
     if word.endswith(("ss", "is")) or (word.endswith("us") and len(word) > 4):
         return word
     return word.removesuffix("s")
+
+
+def phrase_pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE | re.VERBOSE)
