@@ -9,8 +9,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
 
 from crossfoot.document.model import Figure
 from crossfoot.document.periods import without_periods
@@ -56,6 +56,7 @@ _PROSE = re.compile(
     r"| (?P<currency>(?:usd|eur|gbp|chf)\b|[€£](?! ?\d)))?",
     re.IGNORECASE,
 )
+_SEPARATORS = {decimal: re.compile(rf"[^\deE+\-{decimal}]") for decimal in _DIGITS}
 _DIGIT = re.compile(r"\d")
 _SPELLED = "one two three four five six seven eight nine ten eleven twelve"
 _SPELLED_VALUES = {word: value for value, word in enumerate(_SPELLED.split(), 1)}
@@ -66,8 +67,7 @@ _NAMES_SOMETHING = re.compile(
     r"(?:\b(?:notes?|items?|pages?|forms?|sections?|rules?|topic|subtopic|exhibits?|tier|level"
     r"|asc|asu|s?fas|fin|ias|ifrs|eitf|sab|apb|chapter|schedule|table|figure|phase|part|s&p"
     r"|poor ?['’]?s|russell|fortune|ftse|nikkei)"
-    r"|\bno ?\.|#) ?$|[a-z]-$",
-    re.IGNORECASE,
+    r"|\bno ?\.|#) ?$|[a-z]-$"
 )
 _CONTINUES_A_NAME = re.compile(r"[a-z]|-[kq]\b| ?\( ?k ?\)", re.IGNORECASE)
 _COUNTED = re.compile(r" (?:full-time |part-time )?(?:employees|people|square|acres|miles)\b")
@@ -84,7 +84,6 @@ _MISSING = re.compile(
 )
 
 
-@lru_cache(maxsize=1 << 16)
 def parse_figure(text: str, decimal: str = ".") -> Figure | None:
     """The figure that is the whole of `text`, footnote marks aside. None for anything else."""
     match = _CELL[decimal].fullmatch(text.strip())
@@ -92,9 +91,10 @@ def parse_figure(text: str, decimal: str = ".") -> Figure | None:
         return None
     if match["scale"] == "m" and " m" in text and not _CURRENCY.search(text):
         return None  # Metres, more likely than millions.
-    negative = bool(_NEGATIVE.search(match["before"]) or re.match(_MINUS, match["after"] or ""))
-    if (match["closed"] or ")" in (match["after"] or "")) and "(" not in match["before"]:
+    before, after = match["before"], match["after"] or ""
+    if (match["closed"] or ")" in after) and "(" not in before:
         return None
+    negative = _NEGATIVE.search(before + after)
     value, unit, scale = _amount(match, decimal)
     scale = scale or (ONE if match["each"] else None)
     return Figure(text, -value if negative else value, 0, len(text), unit, scale)
@@ -112,8 +112,8 @@ def is_missing(text: str) -> bool:
 
 def _amount(match: re.Match[str], decimal: str) -> tuple[Fraction, str | None, Fraction | None]:
     """The unsigned value, the unit and the scale."""
-    digits = re.sub(rf"[^\de+\-{decimal}]", "", match["digits"].lower()).replace(decimal, ".")
-    value = Fraction(int(digits)) if digits.isdigit() else Fraction(digits)
+    digits = _SEPARATORS[decimal].sub("", match["digits"]).replace(decimal, ".")
+    value = Fraction(int(digits)) if digits.isdigit() else Fraction(Decimal(digits))
     if match["percent"]:
         return value / 100, "percent", ONE
     if match["points"] or match["basis"]:
@@ -183,7 +183,7 @@ def _in_prose(text: str, match: re.Match[str]) -> Figure | None:
     elif "(" in match["before"] and text[end : end + 2].lstrip().startswith(")"):
         end = text.index(")", end) + 1
     plain = unit is None and scale is None
-    if plain and (_NAMES_SOMETHING.search(before) or _CONTINUES_A_NAME.match(text, end)):
+    if plain and (_NAMES_SOMETHING.search(before.lower()) or _CONTINUES_A_NAME.match(text, end)):
         return None
     if scale is None and _EACH.match(text, end):
         scale = ONE

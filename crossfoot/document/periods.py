@@ -12,8 +12,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import lru_cache
 
+from crossfoot.document.memo import memo
 from crossfoot.document.model import Period
 
 
@@ -134,10 +134,11 @@ def _half(number: str, year: str | None = None) -> When:
     return When(_year(year) if year else None, months=6, half=half)
 
 
-# The first pattern that matches at a place wins; its groups are the arguments of its function.
+# For lower-case text. The first pattern that matches at a place wins; its groups are the arguments
+# of its function.
 _PIECES: tuple[tuple[str, Callable[..., When | None]], ...] = (
     (
-        rf"{_YEAR}[-/.](1[0-2]|0?[1-9])[-/.]{_DAY}(?:[ T]\d\d:\d\d(?::\d\d)?)?(?!\d)",
+        rf"{_YEAR}[-/.](1[0-2]|0?[1-9])[-/.]{_DAY}(?:[ t]\d\d:\d\d(?::\d\d)?)?(?!\d)",
         lambda year, month, day: When(int(year), int(month), int(day)),
     ),
     (rf"(\d\d?)([-/.])(\d\d?)[-/.]{_ANY_YEAR}", _numeric_date),
@@ -204,18 +205,15 @@ _PIECES: tuple[tuple[str, Callable[..., When | None]], ...] = (
 # The patterns are tried only where a piece could start: at such a word, or after the digits or
 # letters of another piece, as in "2024Q1" and "June 302025".
 _STARTS = re.compile(
-    r"\b(?:\d|jan|feb|mar(?:ch|\b|\d)|apr|may|ju[nl]|aug|se[pcv]|oct|nov|dec(?:em|\b|\d)|q|h[12]|half"
-    r"|fi[rsfv]|financial (?:y|\d)|f[y\d]|f(?:our|orty|ull)|one|t[we][oeln]|th[ri][er]"
-    r"|six|eigh|nine"
-    r"|eleven|cy|year|ye[- ]?\d|ytd|[tl]tm|month)"
-    r"|[qfh](?<=[\dq].)|(?=[12])(?:(?<=[a-z]{3})|(?<=[a-z] [123]\d)|(?<=[a-z] \d))[12]\d{3}",
-    re.IGNORECASE,
+    r"\b(?:\d(?!\d\d(?!\d))|jan|feb|mar(?:ch|\b|\d)|apr|may|ju[nl]|aug|se[pcv]|oct|nov"
+    r"|dec(?:em|\b|\d)|q|h[12]|half|fi[rsfv]|financial (?:y|\d)|f[y\d]|f(?:our|orty|ull)"
+    r"|one|t[we][oeln]|th[ri][er]|six|eigh|nine|eleven|cy|year|ye[- ]?\d|ytd|[tl]tm|month)"
+    r"|[qfh](?<=[\dq].)|[12](?:(?<=[a-z]{3}.)|(?<=[a-z] [123]\d.)|(?<=[a-z] \d.))\d{3}"
 )
 _FIND = re.compile(
     r"(?<!\d\.)(?:"
-    + "|".join(f"(?P<p{index}>{pattern})" for index, (pattern, _) in enumerate(_PIECES))
-    + ")",
-    re.IGNORECASE,
+    + "|".join(f"(?:{pattern})(?P<p{index}>)" for index, (pattern, _) in enumerate(_PIECES))
+    + ")"
 )
 _GROUPS = [re.compile(pattern).groups for pattern, _ in _PIECES]
 _JOINS = re.compile(r"[\s,(-]*(?:(?:of|in|on|for|to|the|end(?:ed|ing)|periods?)\s+)*", re.I)
@@ -226,14 +224,21 @@ _LISTS = re.compile(
 
 
 def _pieces(text: str) -> Iterator[Mention]:
-    position = 0
+    # Patterns that ignore case take twice as long. "İ" alone grows when it is lowered.
+    text, position = text.replace("İ", "I").lower(), 0
     while start := _STARTS.search(text, position):
         match = _FIND.match(text, start.start())
         position = (match or start).end()
         if match:
-            index, first = int(str(match.lastgroup)[1:]), match.lastindex or 0
-            if when := _PIECES[index][1](*match.groups()[first : first + _GROUPS[index]]):
+            index, mark = int(str(match.lastgroup)[1:]), match.lastindex or 0
+            if when := _PIECES[index][1](*map(match.group, range(mark - _GROUPS[index], mark))):
                 yield Mention(match.start(), match.end(), when)
+
+
+def _completed(when: When, before: When) -> When:
+    """After the word "fiscal", even a full date is in a fiscal year."""
+    whole = when.within(before)
+    return replace(whole, fiscal=True) if before.fiscal else whole
 
 
 def _joined(text: str) -> list[Mention]:
@@ -247,7 +252,7 @@ def _joined(text: str) -> list[Mention]:
             # A date never follows its year, except in a header: "2019 March 31".
             ranged = (old.year or old.month) and new.month and _RANGES.search(gap)
             if not (timed or twice or ranged):
-                both = replace(new.within(old), fiscal=old.fiscal or new.fiscal)
+                both = _completed(new, old)
                 if both.to_date or old.to_date:
                     quarter = old.quarter or new.quarter
                     both = replace(
@@ -259,7 +264,7 @@ def _joined(text: str) -> list[Mention]:
     return mentions
 
 
-@lru_cache(maxsize=1 << 16)
+@memo
 def find_periods(text: str) -> tuple[Mention, ...]:
     """Every mention of time, in order.
 
@@ -275,8 +280,7 @@ def find_periods(text: str) -> tuple[Mention, ...]:
     for index in listed:
         before, this = mentions[index - 1].when, mentions[index].when
         if this.year and not this.months and (before.year or before.month):
-            whole = replace(this.within(before), fiscal=this.fiscal or before.fiscal)
-            mentions[index] = replace(mentions[index], when=whole)
+            mentions[index] = replace(mentions[index], when=_completed(this, before))
     for index in reversed(listed):
         this, after = mentions[index - 1].when, mentions[index].when
         if not this.year:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from crossfoot.document.model import NOWHERE, Place
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class RawCell:
+    """Never changed, but not frozen: that makes a cell four times as slow to create."""
+
     row: int
     column: int
     """With `row`, the top left position, from 0. In a workbook, the real position."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
+from crossfoot.document.memo import memo
+
 ONE = Fraction(1)
 PERCENT = Fraction(1, 100)
 BASIS_POINT = Fraction(1, 10_000)
@@ -50,9 +52,10 @@ _NAMED_CURRENCIES = {
     "sterling": "GBP",
     "yen": "JPY",
 }
-CURRENCY = "|".join(
-    ("(?<![a-z])" if sign[0].isalpha() else "") + re.escape(sign)
-    for sign in sorted(CURRENCIES, key=len, reverse=True)
+_SIGNS = [re.escape(sign) for sign in sorted(CURRENCIES, key=len, reverse=True)]
+CURRENCY = (
+    "|".join(sign for sign in _SIGNS if not sign[0].isalpha())
+    + f"|(?=[a-z])(?<![a-z])(?:{'|'.join(sign for sign in _SIGNS if sign[0].isalpha())})"
 )
 """A pattern, to be compiled without regard to case."""
 
@@ -75,7 +78,8 @@ _CURRENCY = re.compile(
 )
 # Most texts declare nothing, and this is quick to say so.
 _MAY_DECLARE = re.compile(
-    r"illion|thous|lakh|crore|000|[$€£¥₹₩](?! ?[1-9(.-])|dollar|euro|sterling|yen|rmb"
+    r"illion|thous|lakh|crore|0(?<![\d,.]0)00|x ?1,?000|[$€£¥₹₩](?! ?[1-9(.-])"
+    r"|dollar|euro|sterling|yen|rmb"
     rf"|\((?:mm|mn|bn)|in (?:m[mnil]|bn|[mkb]\b)|{_CODES.lower().replace(' ', '|')}"
 )
 _MONEY = re.compile(r"dollar|[$€£]", re.IGNORECASE)
@@ -86,6 +90,7 @@ _SHARES_IN = re.compile(
     re.I,
 )
 _MONEY_AND_SHARES = re.compile(r"(?:dollars|amounts|\$) and shares?|shares? and dollar", re.I)
+_MAY_BE_PROPORTION = re.compile(r"%|p(?:er ?cent|ct|oints|p\b|ts)|bps")
 _PERCENT = re.compile(r"(?<![\d.])(?<!\d )%|(?<!\d )\bper ?cent(?:ages?)?\b|\bpct\b", re.I)
 _POINTS = re.compile(r"(?<!\d )(?:percentage points?|% ?p(?:oin)?ts?|\bpp\b|\bp?pts\b)", re.I)
 _BASIS_POINTS = re.compile(r"(?<!\d )(?<!\d)(?:basis points|\bbps\b)", re.I)
@@ -108,7 +113,7 @@ class Note:
 SILENT = Note()
 
 
-@lru_cache(maxsize=1 << 16)
+@memo
 def read_note(text: str) -> Note:
     """The scale and currency that the text declares. "$5 million" declares nothing."""
     if not _MAY_DECLARE.search(text.lower()):
@@ -159,6 +164,8 @@ def _scale_of(match: re.Match[str]) -> Fraction:
 @lru_cache(maxsize=1 << 16)
 def read_proportion(text: str) -> Note:
     """Whether a header says that the bare figures under it are percentages or points."""
+    if not _MAY_BE_PROPORTION.search(text.lower()):
+        return SILENT
     if _POINTS.search(text):
         return Note(PERCENT, "points")
     if _BASIS_POINTS.search(text):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from crossfoot.document.fiscal import find_calendar
+from crossfoot.document.memo import trim_memos
 from crossfoot.document.model import Document, HeaderPath, Place, Sentence
 from crossfoot.document.raw import Block, Grid, Paragraph
 from crossfoot.readers.sentences import figures_of, split_sentences
@@ -28,7 +29,9 @@ def assemble(blocks: Iterable[Block], name: str = "", *, keep_all: bool = False)
             report.add_paragraph(block)
         else:
             report.add_grid(block)
-    return report.document(name)
+    document = report.document(name)
+    trim_memos()
+    return document
 
 
 @dataclass

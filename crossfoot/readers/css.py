@@ -16,7 +16,7 @@ _ITALIC_TAGS = {"i", "em", "u"}
 _HIDDEN_TAGS = {"head", "title", "script", "style", "template", "ix:header", "ix:hidden", "svg"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Style:
     """What one element sets. None leaves a property as inherited."""
 
@@ -38,21 +38,23 @@ class Style:
         return self.bold is self.italic is self.large is None and not self.indent
 
 
-class StyleSheet:
+Selection = tuple[str, str | None, str | None]
+"""An element's tag, and its `class` and `style` attributes."""
+
+
+class StyleSheet(dict[Selection, Style]):
     """The styles of one page: inline, and from rules that select by a single class."""
 
     def __init__(self, sheets: Iterable[str]) -> None:
         self._classes: dict[str, list[str]] = {}
-        self._styles: dict[tuple[str, str | None, str | None], Style] = {}
         for sheet in sheets:
             self._add(_COMMENT.sub("", sheet))
 
-    def style(self, tag: str, classes: str | None, inline: str | None) -> Style:
-        key = tag, classes, inline
-        if key not in self._styles:
-            rules = [rule for name in (classes or "").split() for rule in self._rules(name)]
-            self._styles[key] = _style(tag, ";".join([*rules, inline or ""]))
-        return self._styles[key]
+    def __missing__(self, selection: Selection) -> Style:
+        tag, classes, inline = selection
+        rules = [rule for name in (classes or "").split() for rule in self._rules(name)]
+        style = self[selection] = _style(tag, ";".join([*rules, inline or ""]))
+        return style
 
     def _rules(self, name: str) -> list[str]:
         return self._classes.get(name, [])[-8:]

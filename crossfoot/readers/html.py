@@ -1,27 +1,27 @@
 """HTML, from old table soup to inline XBRL.
 
-One pass over the tree gathers visible text into runs. A run ends with its cell, or, outside a
+One pass over the page gathers visible text into runs. A run ends with its cell, or, outside a
 table, at the edge of any block element.
 """
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any, NamedTuple
-
-from lxml import etree
+from functools import lru_cache
+from typing import NamedTuple
 
 from crossfoot.document.model import Place
 from crossfoot.document.raw import Block, Grid, Paragraph, RawCell
 from crossfoot.readers import limits
 from crossfoot.readers.css import Style, StyleSheet
+from crossfoot.readers.elements import Element
 from crossfoot.readers.headings import Look, heading_level, is_page_number, numbered_level
 from crossfoot.readers.marks import is_footnote_mark
 from crossfoot.readers.markup import Markup
 from crossfoot.readers.source import Progress
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_SHAPING = {"a", *_HEADINGS}
 _BLOCKS = frozenset(
     """address article aside blockquote body caption center dd div dl dt figcaption figure footer
     h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section table td th tr ul""".split()  # noqa: SIM905
@@ -56,15 +56,15 @@ class _Run:
     """Whether the last thing in it is a line break."""
 
     def add(self, text: str, look: _Inherited) -> None:
+        """Add text that is not all spaces."""
         self.parts.append(text)
-        if text.isspace():
-            return
         self.broken = False
         if self.look is None:
-            before = "".join(self.parts)
-            before = before[: len(before) - len(before.lstrip())]
-            spaces = before.count("\xa0") + 2 * before.count("\u2002") + 4 * before.count("\u2003")
-            self.look, self.indent = look, look.indent + _SPACE_POINTS * spaces
+            self.look, self.indent = look, look.indent
+            if not (start := "".join(self.parts)).isascii():
+                lead = start[: len(start) - len(start.lstrip())]
+                spaces = lead.count("\xa0") + 2 * lead.count("\u2002") + 4 * lead.count("\u2003")
+                self.indent += _SPACE_POINTS * spaces
         elif look != self.look and any(map(str.isalnum, text)):
             self.look = _Inherited(*map(min, self.look, look))  # type: ignore[arg-type]
 
@@ -75,7 +75,7 @@ class _Run:
 
 @dataclass(slots=True)
 class _Table:
-    element: Any
+    element: Element
     place: Place
     cells: list[RawCell] = field(default_factory=list)
     caption: str = ""
@@ -84,9 +84,10 @@ class _Table:
     taken_until: dict[int, int] = field(default_factory=dict)
     """For each column under a rowspan, the first row that is free."""
 
-    def claim(self, rowspan: int, colspan: int) -> tuple[int, int]:
-        """The position of the next cell."""
-        self.row = max(self.row, 0)
+    def claim(self, rowspan: int, colspan: int) -> tuple[int, int, int, int]:
+        """The row and column of the next cell, then its spans."""
+        if self.row < 0:
+            self.row = 0
         while self.taken_until and self.taken_until.get(self.column, 0) > self.row:
             self.column += 1
         first = self.column
@@ -94,46 +95,51 @@ class _Table:
         limits.COLUMNS.check(self.column)
         if rowspan > 1:
             self.taken_until.update(dict.fromkeys(range(first, self.column), self.row + rowspan))
-        return self.row, first
+        return self.row, first, rowspan, colspan
 
 
 class _Walk:
     def __init__(self, markup: Markup, progress: Progress | None) -> None:
         self._markup = markup
+        self._elements = elements = markup.elements
         self._progress = progress
-        self._sheet = StyleSheet(style.text or "" for style in markup.root.iter("style"))
+        self._sheet = StyleSheet(map(elements.text, elements.styles))
         self._blocks: list[Block] = []
+        self._open: list[Element] = []
         self._looks = [_Inherited()]
         self._run = _Run()
         self._table: _Table | None = None
-        self._cell: Any = None
+        self._cell: Element | None = None
         self._covered = 0
 
     def blocks(self) -> list[Block]:
-        walker: Any = etree.iterwalk(self._markup.root, events=("start", "end"))
-        skipped = None
-        for event, element in walker:
-            if event == "start":
-                if not self._enter(element):
-                    walker.skip_subtree()
-                    skipped = element
-                continue
-            if element is not skipped:
-                self._leave(element)
-            if tail := element.tail:
-                self._run.add(tail, self._looks[-1])
+        events, looks, position = self._elements.events, self._looks, 0
+        while position < len(events):
+            event = events[position]
+            if event is None:
+                looks.pop()
+                if (element := self._open.pop()).tag in _BLOCKS:
+                    self._leave_block(element)
+            elif not isinstance(event, str):
+                if not self._enter(event):
+                    position = event.last
+            elif event.isspace():
+                self._run.parts.append(event)
+            else:
+                self._run.add(event, looks[-1])
+            position += 1
         self._end_paragraph()
         return self._blocks
 
-    def _enter(self, element: Any) -> bool:
+    def _enter(self, element: Element) -> bool:
         """Whether the element has content to visit."""
-        tag, get = element.tag, element.get
-        style = self._sheet.style(tag, get("class"), get("style"))
-        is_cell = tag in ("td", "th") and self._table is not None and self._cell is None
-        if style.hidden or get("hidden") is not None:
+        tag, attributes = element.tag, element.attributes
+        style = self._sheet[tag, attributes.get("class"), attributes.get("style")]
+        is_cell = self._cell is None and tag in ("td", "th") and self._table is not None
+        if style.hidden or "hidden" in attributes:
             self._pass_over(element, is_cell and style.keeps_room)
             return False
-        if is_cell and not len(element) and not (element.text or "").strip():
+        if is_cell and element.last == element.first + 1:
             self._claim(element)
             return False
         if tag == "pre" and self._table is None:
@@ -143,16 +149,19 @@ class _Walk:
             self._enter_block(element, tag, is_cell)
         elif tag == "br":
             self._break_line(element)
-        elif style.raised and is_footnote_mark("".join(islice(element.itertext(), 8))):
+        elif style.raised and is_footnote_mark(self._elements.text(element, most=40)):
             return False
         elif style.spaced:
             self._run.parts.append(" ")
-        self._looks.append(look := _inherit(self._looks[-1], element, tag, style, is_cell))
-        if text := element.text:
-            self._run.add(text, look)
+        look = self._looks[-1]
+        if is_cell or not style.plain or tag in _SHAPING:
+            navigates = tag == "a" and attributes.get("href", "").startswith("#")
+            look = _inherit(look, tag, style, is_cell, navigates)
+        self._looks.append(look)
+        self._open.append(element)
         return True
 
-    def _break_line(self, element: Any) -> None:
+    def _break_line(self, element: Element) -> None:
         """Two breaks end a paragraph, and one ends a line of a title."""
         run = self._run
         if self._cell is None and run.look and (run.look.bold or run.broken):
@@ -162,20 +171,20 @@ class _Walk:
             run.parts.append(" ")
             run.broken = True
 
-    def _preformatted(self, element: Any) -> None:
+    def _preformatted(self, element: Element) -> None:
         from crossfoot.readers import plain
 
         self._end_paragraph()
-        text = "".join(element.itertext())
+        text = self._elements.text(element)
         self._blocks += self._markup.placed(plain.blocks(text), text, self._markup.start(element))
 
-    def _pass_over(self, element: Any, is_blank_cell: bool) -> None:
+    def _pass_over(self, element: Element, is_blank_cell: bool) -> None:
         if is_blank_cell:
             self._claim(element)
         elif element.tag == "tr" and self._table and self._cell is None:
             self._table.row += 1
 
-    def _enter_block(self, element: Any, tag: str, is_cell: bool) -> None:
+    def _enter_block(self, element: Element, tag: str, is_cell: bool) -> None:
         table = self._table
         if self._cell is not None:
             self._run.parts.append(" ")
@@ -187,17 +196,14 @@ class _Walk:
         else:
             self._end_paragraph()
             start = self._run.start = self._markup.start(element)
-            if tag == "table" and not table and not _wraps_a_table(element):
+            if tag == "table" and not table and not element.frames:
                 self._table = _Table(element, self._markup.place(start))
             if self._progress and start and tag == "table":
                 self._progress(start, self._markup.length)
 
-    def _leave(self, element: Any) -> None:
-        self._looks.pop()
+    def _leave_block(self, element: Element) -> None:
         if element is self._cell:
             self._end_cell(element)
-        elif element.tag not in _BLOCKS:
-            return
         elif self._cell is not None:
             self._run.parts.append(" ")
         else:
@@ -206,14 +212,16 @@ class _Walk:
                 self._blocks.extend(_table_blocks(self._table))
                 self._table = None
 
-    def _claim(self, element: Any) -> tuple[int, int, int, int]:
+    def _claim(self, element: Element) -> tuple[int, int, int, int]:
         assert self._table
-        rowspan, colspan = _span(element.get("rowspan")), _span(element.get("colspan"))
+        attributes = element.attributes
+        rowspan = _span(attributes["rowspan"]) if "rowspan" in attributes else 1
+        colspan = _span(attributes["colspan"]) if "colspan" in attributes else 1
         self._covered += rowspan * colspan
         limits.CELLS.check(self._covered)
-        return *self._table.claim(rowspan, colspan), rowspan, colspan
+        return self._table.claim(rowspan, colspan)
 
-    def _end_cell(self, element: Any) -> None:
+    def _end_cell(self, element: Element) -> None:
         assert self._table
         run, self._run, self._cell = self._run, _Run(), None
         if element.tag == "caption":
@@ -221,7 +229,7 @@ class _Walk:
             return
         row, column, rowspan, colspan = self._claim(element)
         if run.look and (text := run.text()):
-            header = element.tag == "th" or element.getparent().getparent().tag == "thead"
+            header = element.tag == "th" or self._open[-2].tag == "thead"
             place = self._markup.cell_place(run.start)
             self._table.cells.append(
                 RawCell(
@@ -243,38 +251,26 @@ class _Walk:
             self._blocks.append(Paragraph(text, level, place))
 
 
-def _inherit(look: _Inherited, element: Any, tag: str, style: Style, is_cell: bool) -> _Inherited:
-    if style.plain and not is_cell and tag != "a" and tag not in _HEADINGS:
-        return look
+@lru_cache(maxsize=1 << 10)
+def _inherit(
+    look: _Inherited, tag: str, style: Style, is_cell: bool, navigates: bool
+) -> _Inherited:
     return _Inherited(
         look.bold if style.bold is None else style.bold,
         look.italic if style.italic is None else style.italic,
         look.large if style.large is None else style.large,
-        look.link or (tag == "a" and look.heading not in (1, 2, 3) and _is_navigation(element)),
+        look.link or (navigates and look.heading not in (1, 2, 3)),
         _HEADINGS.get(tag, look.heading),
         style.indent + (0 if is_cell else look.indent),
     )
 
 
-def _is_navigation(link: Any) -> bool:
-    return bool(link.get("href", "").startswith("#"))
-
-
-def _span(attribute: str | None) -> int:
-    if attribute is None or not (digits := attribute.strip()).isdecimal():
+def _span(attribute: str) -> int:
+    if not (digits := attribute.strip()).isdecimal():
         return 1
     span = int(digits[:12])
     limits.SPAN.check(span)
     return max(span, 1)
-
-
-def _wraps_a_table(table: Any) -> bool:
-    """Whether a table only frames a page. A one-row table in a cell is just that cell's text."""
-    for inner in table.iterdescendants("table"):
-        rows = inner.iter("tr")
-        if next(rows, None) is not None and next(rows, None) is not None:
-            return True
-    return False
 
 
 def _table_blocks(table: _Table) -> Iterator[Block]:

@@ -38,4 +38,5 @@ NESTING = Limit(2_000, "levels of nesting", "close the tags that are left open")
 
 def check_text(text: str) -> None:
     BYTES.check(len(text))
-    LINES.check(max(text.count("\n"), text.count("\r")))
+    if len(text) > LINES.most:
+        LINES.check(max(text.count("\n"), text.count("\r")))

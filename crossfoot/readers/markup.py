@@ -1,22 +1,21 @@
-"""An HTML tree whose elements know where they stand in the text.
+"""An HTML page whose elements know where they stand in the text.
 
 lxml keeps no offsets, so each block's start tag is given its own as an attribute before parsing.
 """
 
 import re
 from collections.abc import Iterable
-from typing import Any
-
-from lxml import etree
 
 from crossfoot.document.model import NOWHERE, Place
 from crossfoot.document.raw import Block
 from crossfoot.readers import limits
+from crossfoot.readers.elements import Element, Elements
 from crossfoot.readers.source import Source
 
 _OFFSET = "_at"
 _BLOCK = r"(?:t[dh]|table|caption|p|div|h[1-6]|li|pre|blockquote|center|d[dt]|body)(?=[\s/>])"
-_BLOCK_START = re.compile(f"<(?:{_BLOCK}|br(?=[ />]))", re.I)
+_BLANK = r"(?:\s++|&nbsp;|&#160;|&#xa0;|</?(?:font|span|div|p|b|i|u|br)(?![^\s/>])[^<>]*+>)*+"
+_BLOCK_START = re.compile(rf"<(?:(td(?:\s[^<>]*+)?>){_BLANK}</td>|{_BLOCK}|br(?=[ />]))", re.I)
 _BLOCK_EDGE = re.compile(f"</?{_BLOCK}", re.I)
 _CELL_EDGE = re.compile(r"</?t(?:[dhr]|able)[\s/>]", re.I)
 _BEFORE_TEXT = re.compile(r"(?:<[^<>]*>|\s+|&nbsp;|&#160;|&#xa0;)*+", re.I)
@@ -25,23 +24,16 @@ _SPACES = ("&nbsp;", "&#160;", "&#xa0;")
 
 class Markup:
     def __init__(self, text: str) -> None:
-        limits.TAGS.check(text.count("<"))
-        limits.CELLS.check(sum(map(text.count, ("<td", "<TD", "<th", "<TH"))))
+        limits.TAGS.check(tags := text.count("<"))
+        if tags > limits.CELLS.most:
+            limits.CELLS.check(sum(map(text.count, ("<td", "<TD", "<th", "<TH"))))
         self._source = Source(text)
         self.length = len(text)
-        marked = _BLOCK_START.sub(lambda tag: f"{tag[0]} {_OFFSET}={tag.start()} ", text)
-        # An HTML parser expands no entity that the page declares, and fetches nothing.
-        parser = etree.HTMLParser(
-            encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
-        )
-        root = etree.fromstring(marked.encode(errors="replace"), parser)
-        if any("depth" in error.message for error in parser.error_log):
-            raise limits.NESTING.error()
-        self.root: Any = etree.Element("html") if root is None else root
+        self.elements = Elements(_BLOCK_START.sub(_marked, text))
 
-    def start(self, element: Any) -> int | None:
+    def start(self, element: Element) -> int | None:
         """None for an element that the parser supplied."""
-        offset = element.get(_OFFSET, "")
+        offset = element.attributes.get(_OFFSET, "")
         return int(offset) if offset.isdecimal() and len(offset) < 10 else None
 
     def place(self, start: int | None) -> Place:
@@ -78,3 +70,8 @@ class Markup:
             else:
                 break
         return self._source.place(first, end)
+
+
+def _marked(tag: re.Match[str]) -> str:
+    """Most cells of a filing are spacers. They need no offset, nor the fonts of their spaces."""
+    return f"<{tag[1]}</td>" if tag[1] else f"{tag[0]} {_OFFSET}={tag.start()} "

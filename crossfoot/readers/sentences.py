@@ -16,15 +16,13 @@ _STOP_OR_BULLET = re.compile(rf"{_STOP.pattern}|\s+(?=[{_BULLETS}] ?\w)")
 """Several times slower, since it tries every space."""
 _ABBREVIATION = re.compile(
     r"(?:\b(?:[a-z]|inc|corp|co|ltd|nos?|mrs?|ms|dr|st|vs|approx|etc|jr|sr|jan|feb|mar|apr|jun|jul"
-    r"|aug|sept?|oct|nov|dec)|^(?:item |note )?\d+[a-z]?) ?$",
-    re.IGNORECASE,
+    r"|aug|sept?|oct|nov|dec)|^(?:item |note )?\d+[a-z]?) ?$"
 )
 _LISTED = re.compile(r"\s*(?:per (?:\w+ )?share)?\s*(?:\([^()]*\))?\s*(?:,|,?\s*and)\s*(?:\w+ )?")
 _ASIDE = re.compile(r"\s*(?:\(|,? ?or)\s*")
 _COMPARED = re.compile(
     r"(?:compared (?:to|with)|versus|vs\.?|from|than|over|since)(?: (?:the|that|in|of|a|same|"
-    r"period|periods|net|loss|income|approximately))* $",
-    re.IGNORECASE,
+    r"period|periods|net|loss|income|approximately))* $"
 )
 _DEADLINE = re.compile(r"\b(?:due|matur\w+|expir\w+|through|until)(?: in| on)? $", re.IGNORECASE)
 
@@ -34,7 +32,8 @@ def split_sentences(paragraph: Paragraph) -> Iterator[tuple[str, Place]]:
     lower_case = text.islower()
     breaks = _STOP_OR_BULLET if any(bullet in text for bullet in _BULLETS) else _STOP
     for match in breaks.finditer(text):
-        abbreviated = _ABBREVIATION.search(text[max(start, match.start() - 10) : match.start()])
+        before = text[max(start, match.start() - 10) : match.start()]
+        abbreviated = _ABBREVIATION.search(before.lower())
         goes_on = text[match.end()].islower() and not lower_case
         if match[0].isspace() or not (abbreviated or goes_on or text[match.end()] in ".,;"):
             yield from _sentence(paragraph, start, match.end())
@@ -69,9 +68,10 @@ def figures_of(text: str, place: Place, calendar: Calendar) -> tuple[Figure, ...
         and not any(figure.start <= mention.start < figure.end for figure in figures)
     ]
     paired = _respectively(text, figures, mentions) if len(mentions) > 1 else {}
+    uncompared = [mention for mention in mentions if not _is_compared(text, mention.start)]
     dated = []
     for index, figure in enumerate(figures):
-        mention = paired.get(index) or _nearest(text, figures, index, mentions)
+        mention = paired.get(index) or _nearest(text, figures, index, uncompared)
         period = calendar.period(mention.when) if mention else None
         own = _narrowed(place, len(text), figure.start, figure.end)
         dated.append(replace(figure, period=period, place=own))
@@ -117,17 +117,16 @@ def _nearest(
     """The period right after the figure, or else the one before, or else the next."""
     figure = figures[index]
     limit = figures[index + 1].start if index + 1 < len(figures) else len(text)
-    own = [mention for mention in mentions if not _is_compared(text, mention.start)]
-    before = [mention for mention in own if mention.end <= figure.start]
-    after = [mention for mention in own if mention.start >= figure.end]
+    before = [mention for mention in mentions if mention.end <= figure.start]
+    after = [mention for mention in mentions if mention.start >= figure.end]
     if after and after[0].start < limit:
         gap = text[figure.end : after[0].start]
         if not (before and re.search(r";|\b(?:and|while|but)\b", gap)):
             return after[0]
-    if _is_compared(text, figure.start):
+    if not mentions or _is_compared(text, figure.start):
         return None
     return before[-1] if before else after[0] if after else None
 
 
 def _is_compared(text: str, start: int) -> bool:
-    return _COMPARED.search(text[max(0, start - 40) : start]) is not None
+    return _COMPARED.search(text[max(0, start - 40) : start].lower()) is not None

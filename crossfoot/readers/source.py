@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from crossfoot.document.model import Place
 from crossfoot.document.raw import Block, Grid
@@ -52,7 +53,9 @@ class Source:
     def __init__(self, text: str) -> None:
         limits.check_text(text)
         self.text = text
-        self._line_starts = [0, *map(re.Match.end, _LINE_END.finditer(text))]
+        # A pattern that starts with one fixed character is searched for much faster.
+        ends = chain(re.finditer("\n", text), re.finditer("\r(?!\n)", text))
+        self._line_starts = [0, *sorted(map(re.Match.end, ends))]
 
     def place(self, start: int, end: int) -> Place:
         return Place(None, None, bisect_right(self._line_starts, start), (start, end))

@@ -62,7 +62,7 @@ class Surroundings:
     def _add(self, text: str) -> None:
         if len(text) < 200 and _FURNITURE.fullmatch(text):
             return
-        if re.search("ions|ands|IONS|ANDS", text) and read_note(text).scale:
+        if ("llions" in (lower := text.lower()) or "thousands" in lower) and read_note(text).scale:
             under_notes = any(map(_NOTES.match, self._recent[-3:])) and not clean(text)
             if under_notes or _FOR_ALL_TABLES.search(text):
                 self._default = read_note(text)

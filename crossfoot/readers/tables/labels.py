@@ -1,8 +1,8 @@
 """The words of headers and row labels: what to leave out of a path, and what a label signals."""
 
 import re
-from functools import lru_cache
 
+from crossfoot.document.memo import memo
 from crossfoot.document.model import HeaderPath
 from crossfoot.document.periods import find_periods, without_periods
 from crossfoot.document.scales import CURRENCY, read_note
@@ -20,6 +20,8 @@ _ASIDES = re.compile(
     r"|(?<=[a-z])(?:foot)?note \d+\b",
     re.IGNORECASE,
 )
+# Most labels have neither marks nor asides, and this is quick to say so.
+_MAY_HAVE_ASIDE = re.compile(r"[(\[*†‡¹²³⁴⁵⁶⁷⁸⁹⁰⁽⁾]|audited|\. ?\.|shares$|\| |note \d")
 _BRACKETED = re.compile(r"\([^()]*(?:\([^()]*\)[^()]*)?\)")
 _BARE_NOTE = re.compile(
     rf"(?:[-–—,] )?(?:(?:all )?(?:dollars?|amounts?|shares|{CURRENCY}) (?:and shares )?)?"
@@ -43,10 +45,11 @@ _TIME_WORDS = re.compile(
 )
 
 
-@lru_cache(maxsize=1 << 16)
+@memo
 def clean(label: str) -> str:
     """The label without footnote marks, scale notes, dot leaders and a closing colon."""
-    label = _ASIDES.sub("", _MARKS.sub("", label))
+    if _MAY_HAVE_ASIDE.search(label.lower()):
+        label = _ASIDES.sub("", _MARKS.sub("", label))
     if _has_scale(label):
         label = _BRACKETED.sub(lambda part: "" if _has_scale(part[0]) else part[0], label)
     if _has_scale(label):
@@ -72,7 +75,7 @@ def is_unit(text: str) -> bool:
     return _UNIT_NAME.fullmatch(text) is not None or not clean(text)
 
 
-@lru_cache(maxsize=1 << 16)
+@memo
 def is_time(text: str) -> bool:
     """Whether the text only says when: "2004 (a)", "For the years ended June 30,"."""
     text = clean(text)
