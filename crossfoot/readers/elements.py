@@ -35,7 +35,9 @@ class Elements:
         # An HTML parser expands no entity that the page declares, and fetches nothing.
         options: dict[str, Any] = {"encoding": "utf-8", "huge_tree": True, "target": listener}
         etree.fromstring(html.encode(errors="replace"), etree.HTMLParser(**options))
-        self.events, self.styles = listener.events, listener.styles
+        self.events, self.styles = listener.events.copy(), listener.styles
+        # The parser is in a cycle, and would hold the whole page until the collector next runs.
+        listener.events.clear()
 
     def text(self, element: Element, most: int | None = None) -> str:
         """The text within an element, or within as many of its first events."""
