@@ -3,7 +3,7 @@
     python benchmarks/reading.py FILING.html [OTHER_REPORT ...]
 
 Each run is a fresh process, so that no cache is warm. Times are CPU times without imports, the
-least of several runs; memory is the growth of the process's peak size.
+median of several runs; memory is the growth of the process's peak size.
 """
 
 import json
@@ -15,10 +15,18 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
-RUNS = 5
+ROUNDS = 15
+LONG_ROUNDS = 5
 MOST_TIMES_LXML = 15
 MOST_GROWTH = 12
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
 
 
 def measure_here(job: str, path: Path) -> None:
@@ -41,12 +49,18 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / per_megabyte
 
 
-def measure(path: Path, job: str = "read", runs: int = RUNS) -> tuple[float, float]:
+def measure(job: str, path: Path) -> Cost:
     command = [sys.executable, __file__, "--one", job, str(path)]
-    results = [json.loads(subprocess.check_output(command)) for _ in range(runs)]
-    seconds, megabytes = map(min, zip(*results, strict=True))
-    print(f"{job:5}{path.name:48}{seconds:7.3f} s{megabytes:7.0f} MB")
-    return seconds, megabytes
+    return Cost(*json.loads(subprocess.check_output(command)))
+
+
+def in_turn(rounds: int, *jobs: tuple[str, Path]) -> list[Cost]:
+    """Each job's median cost. They take turns, so that a slow spell falls on all of them."""
+    runs = zip(*([measure(*job) for job in jobs] for _ in range(rounds)), strict=True)
+    costs = [Cost(*map(median, zip(*own, strict=True))) for own in runs]
+    for (job, path), cost in zip(jobs, costs, strict=True):
+        print(f"{job:5}{path.name:48}{cost.seconds:7.3f} s{cost.megabytes:7.0f} MB")
+    return costs
 
 
 def ten_filings(filing: Path, folder: Path) -> Path:
@@ -78,22 +92,22 @@ def within(what: str, ratio: float, most: int) -> bool:
     return ratio <= most
 
 
-def growth(small: tuple[float, float], large: tuple[float, float]) -> bool:
-    in_time = within("time", large[0] / small[0], MOST_GROWTH)
-    return within("memory", large[1] / small[1], MOST_GROWTH) and in_time
+def growth(small: Path, large: Path) -> bool:
+    once, tenfold = in_turn(LONG_ROUNDS, ("read", small), ("read", large))
+    in_time = within("time", tenfold.seconds / once.seconds, MOST_GROWTH)
+    return within("memory", tenfold.megabytes / once.megabytes, MOST_GROWTH) and in_time
 
 
 def main(filing: Path, others: list[Path]) -> bool:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        bare, once = measure(filing, "lxml"), measure(filing)
+        bare, whole = in_turn(ROUNDS, ("lxml", filing), ("read", filing))
         met = [
-            within("against lxml", once[0] / bare[0], MOST_TIMES_LXML),
-            growth(once, measure(ten_filings(filing, folder), runs=2)),
-            growth(measure(ledger(10_000, folder)), measure(ledger(100_000, folder), runs=2)),
+            within("against lxml", whole.seconds / bare.seconds, MOST_TIMES_LXML),
+            growth(filing, ten_filings(filing, folder)),
+            growth(ledger(10_000, folder), ledger(100_000, folder)),
         ]
-    for other in others:
-        measure(other, runs=3)
+    in_turn(LONG_ROUNDS, *(("read", other) for other in others))
     return all(met)
 
 

@@ -44,6 +44,8 @@ _CELL = {
     )
     for decimal, digits in _DIGITS.items()
 }
+_BARE = re.compile(r"-?(?:[1-9]\d{0,2}(?:,\d{3}){1,9}|[1-9]\d{0,29}|0)(?:\.\d{1,30})?")
+"""Most cells are no more than this, and are spared the pattern above."""
 _PROSE = re.compile(
     rf"(?=[-−–($€£¥₹₩.\d]|\b[a-z.]{{1,4}}\$|\b[a-z]{{3}} ?\d)"
     rf"(?P<before>(?:(?<![\w%)])(?<![\d%] )[-−–](?=\S))?(?:(?:{CURRENCY}) ?(?:\( ?|[-−–] ?)?)?)"
@@ -86,6 +88,8 @@ _MISSING = re.compile(
 
 def parse_figure(text: str, decimal: str = ".") -> Figure | None:
     """The figure that is the whole of `text`, footnote marks aside. None for anything else."""
+    if decimal == "." and _BARE.fullmatch(text):
+        return Figure(text, Fraction(Decimal(text.replace(",", ""))), 0, len(text))
     match = _CELL[decimal].fullmatch(text.strip())
     if match is None or match["digits"] == "000":  # "$000" is a note of scale.
         return None

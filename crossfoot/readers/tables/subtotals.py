@@ -38,10 +38,12 @@ def _count_parts(total: Figures, before: list[Figures], named: bool, signs: tupl
     slack = _slack(target)
     for count, part in enumerate(reversed(before), 1):
         value = part[probe] or 0.0
-        for sign in signs if count > 1 else ():
-            near = abs(value + sign * running - target) <= slack * count
-            if near and _adds_up(total, before[-count:], sign, named):
-                return count
+        gap, room = value - target, slack * count
+        if abs(abs(gap) - abs(running)) <= room and count > 1:
+            for sign in signs:
+                near = abs(gap + sign * running) <= room
+                if near and _adds_up(total, before[-count:], sign, named):
+                    return count
         running += value
     return 0
 
