@@ -44,6 +44,8 @@ CURRENCIES = {code.lower(): code for code in _CODES.split()} | {
     "₩": "KRW",
     "rmb": "CNY",
 }
+MONEY = frozenset(CURRENCIES.values())
+"""The units that are currencies."""
 _NAMED_CURRENCIES = {
     "canadian dollar": "CAD",
     "australian dollar": "AUD",
@@ -63,7 +65,8 @@ _WORD = r"thousand|thous|million|billion|trillion|lakh|crore"
 _SCALE = re.compile(
     rf"(?:(?<![a-z])|(?<=in))(?P<word>{_WORD})s?(?![a-z])"
     rf"|(?:{CURRENCY}|\bin |\((?=mm|mn|bn)) ?['’]?(?P<short>mm|mn|mln|mio|bn|m|k|b)(?![\w&/-])"
-    r"|(?<![\d,.])(?<!\d )(?P<zeros>000(?:,000)?)(?:['’]?s)?(?![\d,])|\bx ?1,?000\b",
+    r"|(?<![\d,.])(?<!\d )(?P<zeros>000(?:,000)?)(?:['’]?s)?(?![\d,])|\bx ?1,?000\b"
+    r"|\bin \$?1,?000['’]?s\b",
     re.I,
 )
 _AMOUNT_BEFORE = re.compile(
@@ -78,11 +81,11 @@ _CURRENCY = re.compile(
 )
 # Most texts declare nothing, and this is quick to say so.
 _MAY_DECLARE = re.compile(
-    r"illion|thous|lakh|crore|0(?<![\d,.]0)00|x ?1,?000|[$€£¥₹₩](?! ?[1-9(.-])"
+    r"illion|thous|lakh|crore|0(?<![\d,.]0)00|x ?1,?000|000['’]?s|[$€£¥₹₩](?! ?[1-9(.-])"
     r"|dollar|euro|sterling|yen|rmb"
     rf"|\((?:mm|mn|bn)|in (?:m[mnil]|bn|[mkb]\b)|{_CODES.lower().replace(' ', '|')}"
 )
-_MONEY = re.compile(r"dollar|[$€£]", re.IGNORECASE)
+_OF_MONEY = re.compile(r"dollar|[$€£]", re.IGNORECASE)
 _EXCEPT = re.compile(r"\b(?:except|excluding|other than)(?:ing)?([^)]*)", re.I)
 _SHARES_IN = re.compile(
     rf"\bshares?\b(?:(?!except|dollars|\$)[a-z ,]){{0,50}}?\bin ({_WORD})s?"
@@ -134,7 +137,7 @@ def read_note(text: str) -> Note:
         return SILENT
     excepted = _EXCEPT.search(text)
     exceptions = excepted[1].lower() if excepted else ""
-    money_only = not both and _MONEY.search(text) is not None
+    money_only = not both and _OF_MONEY.search(text) is not None
     return Note(scales[0] if scales else None, unit, share_scale, exceptions, money_only)
 
 

@@ -8,6 +8,7 @@ from crossfoot.document.memo import trim_memos
 from crossfoot.document.model import Document, HeaderPath, Place, Sentence
 from crossfoot.document.raw import Block, Grid, Paragraph
 from crossfoot.readers.sentences import figures_of, split_sentences
+from crossfoot.readers.standing import Stretch, with_scales
 from crossfoot.readers.surroundings import Surroundings
 from crossfoot.readers.tables.build import build_table
 from crossfoot.readers.tables.context import Context
@@ -39,7 +40,7 @@ class _Report:
     keep_all: bool
     sheet: str | None = None
     surroundings: Surroundings = field(default_factory=Surroundings)
-    sentences: list[tuple[str, HeaderPath, Place]] = field(default_factory=list)
+    sentences: list[tuple[str, HeaderPath, Place, Stretch | None]] = field(default_factory=list)
     tables: list[tuple[Draft, Context, Place]] = field(default_factory=list)
 
     def turn_to(self, sheet: str | None) -> None:
@@ -53,7 +54,8 @@ class _Report:
             self.surroundings.add_heading(paragraph)
         elif leads:
             self.surroundings.add_sentences([text for text, _ in sentences])
-        self.sentences += [(text, self.surroundings.headings, place) for text, place in sentences]
+        headings, stretch = self.surroundings.headings, self.surroundings.notes.stretch
+        self.sentences += [(text, headings, place, stretch) for text, place in sentences]
 
     def add_grid(self, grid: Grid) -> None:
         lines = lines_of(grid)
@@ -90,13 +92,13 @@ class _Report:
             for number, (draft, context, place) in enumerate(self.tables, 1)
         ]
         sentences = [
-            Sentence(number, text, figures_of(text, place, calendar), headings, place)
-            for number, (text, headings, place) in enumerate(self.sentences, 1)
+            (Sentence(number, text, figures_of(text, place, calendar), headings, place), stretch)
+            for number, (text, headings, place, stretch) in enumerate(self.sentences, 1)
         ]
-        return Document(tuple(tables), tuple(sentences), name)
+        return Document(tuple(tables), tuple(with_scales(sentences)), name)
 
     def _dated_texts(self) -> Iterator[str]:
-        yield from (text for text, _, _ in self.sentences if "nded" in text or "iscal" in text)
+        yield from (text for text, *_ in self.sentences if "nded" in text or "iscal" in text)
         for draft, _, _ in self.tables:
             yield " ".join(draft.layout.header.corner)
             for by_column in draft.names.values():

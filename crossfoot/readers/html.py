@@ -141,6 +141,7 @@ class _Walk:
             return False
         if is_cell and element.last == element.first + 1:
             self._claim(element)
+            self._run.parts.append(" ")  # Stray text on its two sides is not one word.
             return False
         if tag == "pre" and self._table is None:
             self._preformatted(element)

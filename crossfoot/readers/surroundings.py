@@ -6,7 +6,8 @@ from textwrap import shorten
 
 from crossfoot.document.model import HeaderPath
 from crossfoot.document.raw import Paragraph
-from crossfoot.document.scales import SILENT, read_note
+from crossfoot.document.scales import read_note
+from crossfoot.readers.standing import StandingNotes
 from crossfoot.readers.tables.context import Context
 from crossfoot.readers.tables.labels import clean, is_time
 
@@ -26,11 +27,6 @@ _NOTES = re.compile(r"notes to .{0,40}statements", re.IGNORECASE)
 _STATEMENT = re.compile(r"statements? of|balance sheets?|(?:income|flows?) statements?$", re.I)
 _FOOTNOTE = re.compile(r"(?:\(\w\)|\[\w\]|\*+) ?\S.{50}")
 _INTRODUCES = re.compile(r":\W*$|\b(?:follow(?:s|ing)|tables?|below|schedule)\b", re.IGNORECASE)
-_FOR_ALL_TABLES = re.compile(
-    r"(?:\ball\b.{0,30}\b(?:amounts|figures)|tabular|in (?:the )?tables)\b.{0,60}"
-    r"\bin (?:thousands|millions|billions)|in (?:thousands|millions|billions).{0,80}\bunless\b",
-    re.IGNORECASE,
-)
 
 
 class Surroundings:
@@ -39,12 +35,13 @@ class Surroundings:
     def __init__(self) -> None:
         self._headings: list[Paragraph] = []
         self._recent: list[str] = []
-        self._default = SILENT
+        self.notes = StandingNotes()
         self._last = Context()
         self.headings: HeaderPath = ()
 
     def add_heading(self, heading: Paragraph) -> None:
         text = heading.text.strip().rstrip(":")
+        self.notes.add_heading(text)
         if _names_a_subject(text):
             self._headings = [old for old in self._headings if old.heading < heading.heading]
             self._headings.append(heading)
@@ -62,10 +59,7 @@ class Surroundings:
     def _add(self, text: str) -> None:
         if len(text) < 200 and _FURNITURE.fullmatch(text):
             return
-        if ("llions" in (lower := text.lower()) or "thousands" in lower) and read_note(text).scale:
-            under_notes = any(map(_NOTES.match, self._recent[-3:])) and not clean(text)
-            if under_notes or _FOR_ALL_TABLES.search(text):
-                self._default = read_note(text)
+        self.notes.add(text, self._recent)
         self._recent.append(text)
 
     @property
@@ -92,7 +86,7 @@ class Surroundings:
         asides = [" ".join(re.findall(r"\([^()]*\)", text)) for text in prose[:3] if text != lead]
         notes = [old.text for old in reversed(self._headings) if read_note(old.text).scale]
         above = tuple(filter(None, (*lines, lead, *asides, *carried[:LINES_ABOVE], *notes)))
-        self._last = Context(title, self.headings, lead, above, (), self._default)
+        self._last = Context(title, self.headings, lead, above, (), self.notes.for_tables)
         about_time = (*own_titles, *lines, *filter(_INTRODUCES.search, [lead]))
         return replace(self._last, above=(*own_titles, *above), about_time=about_time)
 

@@ -180,3 +180,27 @@ def test_a_data_frame_with_dates_and_levels():
     )
     found = cell(to_document(frame, None), "2024-12-31", "Sales > West")
     assert (found.value, found.period.year) == (4, 2024)
+
+
+@pytest.mark.parametrize(
+    ("label", "scale"),
+    [
+        ("Total cash per above", 10**6),
+        ("Cash per consolidated balance sheets", 10**6),
+        ("Cash per the statement of cash flows", 10**6),
+        ("Profit as per accounts", 10**6),
+        ("Income per books", 10**6),
+        ("Revenue per car", 1),
+        ("Average selling price", 1),
+        ("Earnings per consolidated share", 1),
+    ],
+)
+def test_per_may_name_a_source_and_not_a_unit(label, scale):
+    rows = [["(in millions)", "2024"], ["Sales", "$120"], [label, "$1,083"]]
+    assert cell(to_document(rows, None), label, "2024").scale == scale
+
+
+@pytest.mark.parametrize("note", ["(in 000s)", "(in 1,000's)", "($000)", "x 1,000"])
+def test_thousands_written_in_digits(note):
+    rows = [[note, "2024"], ["Sales", "120"], ["Costs", "80"]]
+    assert cell(to_document(rows, None), "Sales", "2024").scale == 1000

@@ -5,7 +5,9 @@ from datetime import date
 import pytest
 from openpyxl.styles import Alignment
 
+from crossfoot.readers import limits
 from crossfoot.readers.inputs import to_document
+from crossfoot.readers.tables.labels import clean
 from tests.readers.files import (
     as_aligned,
     as_csv,
@@ -153,3 +155,28 @@ def test_a_layout_table_is_prose(saved):
     document = saved("report.html", bullets + as_html(PLAIN))
     assert len(document.tables) == 1
     assert [f.value for sentence in document.sentences for f in sentence.figures] == [5, 2]
+
+
+def test_what_follows_the_end_of_a_page_is_read(saved):
+    table = "<table><tr><td></td><td>2024</td></tr><tr><td>Sales</td><td>120</td></tr></table>"
+    document = saved("a.html", f"<html><p>A cover letter.</p></html><html>{table}</html>")
+    assert cell(document, "Sales", "2024").value == 120
+
+
+def test_stray_text_beside_a_blank_cell_is_not_glued(saved):
+    document = saved(
+        "a.html", "<table><tr>Sold 12<td><font>&nbsp;</font></td>34 times</tr></table>"
+    )
+    assert [figure.value for figure in document.sentences[0].figures] == [12, 34]
+
+
+def test_a_style_sheet_holds_for_what_comes_before_it(saved):
+    page = '<p>Sales were $5<span class="x">00</span>.</p><style>.x {display: none}</style>'
+    assert saved("a.html", page).sentences[0].text == "Sales were $5."
+
+
+def test_the_label_cache_has_room_for_any_table_and_lets_a_long_one_go(monkeypatch):
+    monkeypatch.setattr("crossfoot.document.memo.KEPT", 100)
+    to_document([["", "2024"], *([f"Account {row}", row] for row in range(200))], None)
+    assert clean.cache_info().currsize == 0
+    assert clean.cache_info().maxsize >= limits.CELLS.most

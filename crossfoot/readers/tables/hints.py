@@ -17,6 +17,12 @@ _DURATION = re.compile(
     r"|\b(?:useful li(?:fe|ves)|(?:expected|remaining|contractual)(?: \w+)? (?:life|term))\b"
 )
 _AWARDS = r"(?:options|units|awards|securities|[rp]su['’]?s|warrants|restricted stock)"
+# In "cash per balance sheet", "per" means "according to".
+_SOURCE = (
+    r"the|above|below|books?|bank|accounts|notes?|u\.?s|gaap|ifrs|federal|tax returns?|segments"
+    r"|(?:condensed|consolidated|financial|audited)(?! (?:\w+ )?(?:share|unit|advis))"
+    r"|(?:income |cash flows? )?statements?|balance sheets?|cash flows?"
+)
 # The first pattern that is found in a name gives its kind.
 _KINDS = tuple(
     (kind, re.compile(pattern))
@@ -39,7 +45,8 @@ _KINDS = tuple(
         ),
         (
             "each",
-            r"\bper\b(?! cent)|\bper-|\beps\b|/ ?share|average (?:\w+ ){0,2}(?:price|rate)"
+            rf"(?<!\bas )\bper\b(?! (?:cent|{_SOURCE})\b)"
+            r"|\bper-|\beps\b|/ ?share|average (?:\w+ ){0,2}(?:price|rate)"
             r"|average.*(?:grant.date|fair value)",
         ),
         ("", r"(?:cost|proceeds|payments?|value|tax|income|purchases?|issuance)s? .*\bshares"),

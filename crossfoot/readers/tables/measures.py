@@ -8,7 +8,7 @@ from fractions import Fraction
 from crossfoot.document.figures import is_nil
 from crossfoot.document.model import Figure
 from crossfoot.document.scales import (
-    CURRENCIES,
+    MONEY,
     ONE,
     PERCENT,
     SILENT,
@@ -30,7 +30,6 @@ Stack = list[tuple[Entry, Placed]]
 ZERO = Fraction(0)
 MOST_SHARES = 3 * 10**10
 """More than the largest companies have: a scale that would give more is not meant for shares."""
-_MONEY = frozenset(CURRENCIES.values())
 _RATE = re.compile(r"\b(?:rate|margin|yield|ratio|volatility|growth|percent\w*)s?\b|%", re.I)
 _IN_PERCENT = re.compile(r"\((?:in )?(?:%|per ?cent(?:ages?)?)\)|\bin per ?cent\b", re.I)
 _EXCEPTS_SHARES = re.compile(r"(?<!per )(?<!per-)(?<!per common )\bshares?\b")
@@ -52,7 +51,7 @@ class Measurer:
         self._of_words: set[int] = set()
         for column, stack in stacks.items():
             units = Counter(entry.figure.unit for entry, _ in stack if entry.figure)
-            if money := [unit for unit, _ in units.most_common() if unit and unit in _MONEY]:
+            if money := [unit for unit, _ in units.most_common() if unit and unit in MONEY]:
                 self._currencies[column] = money[0]
             if "percent" in units:
                 self._percentages.update(_unsigned_percentages(stack, about_rates))
@@ -94,7 +93,7 @@ class Measurer:
         figure = entry.figure
         unit = figure.unit if figure else "percent" if "%" in entry.text else None
         currency = self._currencies.get(column)
-        if (figure and figure.scale) or (unit and unit not in _MONEY):
+        if (figure and figure.scale) or (unit and unit not in MONEY):
             scale = (figure.scale if figure else None) or ONE
             return unit or (currency if scale != ONE else None), scale
         if entry in self._percentages:
@@ -175,7 +174,7 @@ def _unsigned_percentages(stack: Stack, about_rates: bool) -> Iterator[Entry]:
                 # A percentage beside amounts speaks for its column, one among its like may not.
                 of_column = any(e.figure and e.figure.unit != "percent" for e in item.row.data)
                 live, certain = of_column or item.section != section, of_column or about_rates
-        elif figure.unit in _MONEY or abs(figure.value) >= 1000:
+        elif figure.unit in MONEY or abs(figure.value) >= 1000:
             live, pending = False, []
         elif live and not figure.unit:
             rate = _RATE.search(item.row.text)
