@@ -204,3 +204,14 @@ def test_per_may_name_a_source_and_not_a_unit(label, scale):
 def test_thousands_written_in_digits(note):
     rows = [[note, "2024"], ["Sales", "120"], ["Costs", "80"]]
     assert cell(to_document(rows, None), "Sales", "2024").scale == 1000
+
+
+def test_a_nil_percentage_heads_a_column_of_percentages():
+    rows = [
+        ["(in millions)", "Sales", "Currency"],
+        ["Health", "$900", "—%"],
+        ["Abroad", "400", "(4)"],
+        ["Home", "300", "2"],
+    ]
+    found = cell(to_document(rows, None), "Abroad", "Currency")
+    assert (found.unit, found.value * found.scale) == ("percent", F("-0.04"))

@@ -90,17 +90,17 @@ def _same_row(
     if not line.label:
         return bool(row.label) and (line.has_values or gap < 0.3) and not _is_section(row)
     runs_on = _LOWER_CASE.match(line.label[0].text) is not None
+    alike = bool(row.label) and row.label[-1].bold == line.label[0].bold
     if row.has_values:
         if _is_section(line) or (after and line.lines[0].gap_to(after.lines[0]) < -0.25):
             return False
         starts_next = after is not None and after.label and _LOWER_CASE.match(after.label[0].text)
-        return runs_on or (tight and not starts_next and _is_full(row, line, columns))
+        return runs_on or (alike and tight and not starts_next and _is_full(row, line, columns))
     if not row.label or _is_section(row):
         return False
     if runs_on or is_unfinished(row.label[-1].text) or row.label[-1].text.endswith(","):
         return True
     spaced = usual is not None and usual > 0.2
-    alike = row.label[-1].bold == line.label[0].bold
     return alike and (tight or not spaced) and _is_full(row, line, columns)
 
 

@@ -24,7 +24,8 @@ from crossfoot.readers.layout.lines import (
     unwrapped,
 )
 
-_DATED = re.compile(r".*\b(?:19|20)\d\d\b\S{0,3}")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_DATED = re.compile(rf".*{_YEAR.pattern}\S{{0,3}}")
 _MONTH = re.compile(r"(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[a-z]*\.?", re.I)
 _OVER_SEVERAL = re.compile(r"^\(.*\)$|\b(?:ended|ending|as of|as at)\b", re.I)
 _NOTE = re.compile(r"\(.*\)")
@@ -112,6 +113,11 @@ def _rule_under(left: float, right: float, rules: Sequence[Rule]) -> Rule | None
     return next((rule for rule in rules if overlap(left, right, *rule[:2]) > half), None)
 
 
+def _form(dated: str) -> tuple[bool, int]:
+    """What tells "2024" from "June 30, 2024" and from "2024 to 2023"."""
+    return bool(_MONTH.search(dated)), len(_YEAR.findall(dated))
+
+
 class _Stack:
     """The headers found so far, and the topmost over each column."""
 
@@ -174,13 +180,16 @@ class _Stack:
             return False
         if _NOTE.fullmatch(below.text) and (below.last > below.first or len(pieces) > below.peers):
             return False
+        runs_on = is_unfinished(piece.text) or below.text[0].islower()
+        if piece.is_year and len(pieces) < below.peers and not runs_on:
+            return False
         off_centre = abs(piece.centre - lower.centre)
         off_edge = min(abs(piece.right - lower.right), abs(piece.left - lower.left))
         if min(off_centre, off_edge) > line.size:
             return False
         if off_edge < min(off_centre, line.size / 8) or not _DATED.fullmatch(below.text):
             return True
-        return is_unfinished(piece.text) or not self._leaves_out_a_date(piece, pieces, below)
+        return runs_on or not self._leaves_out_a_date(piece, pieces, below)
 
     def _leaves_out_a_date(self, piece: Piece, pieces: list[Piece], below: _Header) -> bool:
         """Words centred on three years are just as well centred on the middle one."""
@@ -189,7 +198,7 @@ class _Stack:
         covered = {self._own(other) for other in pieces}
         return any(
             _DATED.fullmatch(header.text)
-            and bool(_MONTH.search(header.text)) == bool(_MONTH.search(below.text))
+            and _form(header.text) == _form(below.text)
             and covered.isdisjoint(range(header.first, header.last + 1))
             for header in self._top
             if header

@@ -8,6 +8,7 @@ from crossfoot.readers.headings import is_page_number
 from crossfoot.readers.layout.lines import Line, Piece, overlap
 
 _INTRODUCES = re.compile(r"\b(?:follow(?:s|ing)|below|were|was|is|are)\b|\w\w\. [A-Z]")
+_MARK = re.compile(r"\(\d\)")
 _MOST_LINES_BETWEEN_ROWS = 8
 _MOST_LINES_ABOVE = 16
 _WIDEST_GAP = 3.2
@@ -51,6 +52,8 @@ def is_figure_row(line: Line) -> bool:
     if len(line.pieces) < 2:
         return False
     values = [piece for piece in _values(line) if not piece.is_year]
+    if 2 * len(values) + 2 < len(line.pieces) and all(_MARK.fullmatch(p.text) for p in values):
+        return False  # A header's footnote mark that wrapped to a line of its own.
     if any(not piece.text[-1].isalpha() for piece in values):
         return line.at_left or 3 * len(values) >= len(line.pieces)
     labelled = line.at_left and not line.text.startswith("(")
@@ -99,7 +102,8 @@ def _continues(
     """Whether a row of figures belongs with those above, given the lines that part them."""
     if not between and row.frame is last.frame:
         return True
-    headers = [line for line in between if _heads_figures(line, edge, seen)]
+    loose = [line for line in between if not _is_wrapped_text(line, (last, row))]
+    headers = [line for line in loose if _heads_figures(line, edge, seen)]
     if len(headers) > 1 or (headers and not _stays_inside(headers[0], last, seen)):
         return False
     prose = [line for line in between if _is_prose(line, edge)]
@@ -110,6 +114,16 @@ def _continues(
     if prose or headers or row.frame is not last.frame:
         return 2 * aligned > len(values) or aligned >= len(_values(last)) > 0
     return aligned > 0 or last.gap_to(between[0]) < 1
+
+
+def _is_wrapped_text(line: Line, rows: Sequence[Line]) -> bool:
+    """Whether a line ends in a column of words, short of the figures that a header would reach."""
+    end = line.pieces[-1]
+    return any(
+        end.right < _values_edge([row]) and _aligned(end, words)
+        for row in filter(is_figure_row, rows)
+        if (words := [piece for piece in row.pieces[1:] if not piece.is_value])
+    )
 
 
 def _heads_figures(line: Line, edge: float, seen: list[Piece]) -> bool:
@@ -158,7 +172,9 @@ def _header(lines: Sequence[Line], floor: int, first: int, edge: float) -> tuple
             break
         if gap > 0.8 and is_page_number(line.text):
             break
-        if _is_header(line, edge) or _heads_a_lone_column(line, lines[first], edge):
+        heads = _is_header(line, edge) or _heads_a_lone_column(line, lines[first], edge)
+        in_first_row = line.gap_to(lines[first]) < -0.25 or _is_wrapped_text(line, [lines[first]])
+        if heads and (headers or not in_first_row):
             if _is_title(line, lines[number + 1]) and (headers or not line.text.startswith("(")):
                 break
             headers.append(number)

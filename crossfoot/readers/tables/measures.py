@@ -53,7 +53,7 @@ class Measurer:
             units = Counter(entry.figure.unit for entry, _ in stack if entry.figure)
             if money := [unit for unit, _ in units.most_common() if unit and unit in MONEY]:
                 self._currencies[column] = money[0]
-            if "percent" in units:
+            if "percent" in units or any(_is_nil_percentage(entry) for entry, _ in stack):
                 self._percentages.update(_unsigned_percentages(stack, about_rates))
             if not units and any(entry.words for entry, _ in stack):
                 self._of_words.add(column)
@@ -157,6 +157,10 @@ def _has_cents(figure: Figure) -> bool:
     )
 
 
+def _is_nil_percentage(entry: Entry) -> bool:
+    return entry.void and "%" in entry.text
+
+
 def _unsigned_percentages(stack: Stack, about_rates: bool) -> Iterator[Entry]:
     """The bare figures of a column that prints `%` only on its first row and its totals."""
     pending: list[Entry] = []
@@ -164,10 +168,10 @@ def _unsigned_percentages(stack: Stack, about_rates: bool) -> Iterator[Entry]:
     section = None
     for entry, item in stack:
         figure = entry.figure
-        if figure is None:
+        if figure is None and not _is_nil_percentage(entry):
             pending += [entry] * (live and entry.void)
             continue
-        if figure.unit == "percent":
+        if figure is None or figure.unit == "percent":
             yield from pending
             pending = []
             if not live:

@@ -23,7 +23,8 @@ _DEADLINE = re.compile(
     re.IGNORECASE,
 )
 _NAMES_A_THING = re.compile(
-    r" (?:\w+ ){0,3}(?:plan|notes|program|facility|act)\b| and (?:there|beyond|after)", re.I
+    r" (?:(?!20\d\d )\w+ ){0,3}(?:plan|notes|program|facility|act)\b| and (?:there|beyond|after)",
+    re.I,
 )
 _AN_AGE = re.compile(r"\b(?:to|than|over|under|less|more|within|due)\b.*month", re.IGNORECASE)
 _BALANCE = re.compile(r"balance|outstanding|vested|beginning|ending|\bas of\b|\bat\b", re.I)

@@ -1,0 +1,100 @@
+"""Tables in PDFs whose headers and labels wrap."""
+
+import io
+
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+from tests.readers.files import cell
+
+COLUMNS = (290, 370, 450, 530)
+
+
+@pytest.fixture
+def drawn(saved):
+    """Each line is its height on the page, its label, and a text centred in each column."""
+
+    def read(*lines, bold=()):
+        file = io.BytesIO()
+        canvas = Canvas(file)
+        for down, label, *texts in lines:
+            canvas.setFont("Helvetica-Bold" if label in bold else "Helvetica", 10)
+            canvas.drawString(60, 760 - down, label)
+            for centre, text in zip(COLUMNS, texts, strict=False):
+                canvas.drawCentredString(centre, 760 - down, text)
+        canvas.save()
+        return saved("report.pdf", file.getvalue())
+
+    return read
+
+
+def test_a_tall_header_stays_over_its_own_column(drawn):
+    document = drawn(
+        (0, "", "", "", "% Change"),
+        (11, "", "", "", "2024"),
+        (22, "", "", "", "to"),
+        (33, "", "2024", "2023", "2023"),
+        (48, "Sales", "7,107", "7,341", "(3)%"),
+        (63, "Costs", "4,562", "4,142", "10%"),
+    )
+    paths = [column.path for column in document.tables[0].columns]
+    assert paths == [("2024",), ("2023",), ("% Change 2024 to 2023",)]
+
+
+def test_a_column_of_wrapped_words_does_not_cut_the_table(drawn):
+    document = drawn(
+        (0, "", "Shown under", "2024", "2023"),
+        (16, "Futures on", "Prepaid"),
+        (27, "commodities", "expenses", "16", "15"),
+        (43, "Swaps on", "Accrued"),
+        (54, "currencies", "liabilities", "26", "24"),
+    )
+    assert cell(document, "Futures on commodities", "2024").value == 16
+    assert cell(document, "Swaps on currencies", "2023").value == 24
+
+
+def test_a_year_over_three_names_covers_them_all(drawn):
+    document = drawn(
+        (0, "", "", "2024"),
+        (12, "", "2026 Notes", "2028 Notes", "Total"),
+        (27, "Interest", "630", "600", "1,230"),
+        (42, "Fees", "40", "35", "75"),
+    )
+    assert {found.period.year for found in document.tables[0].cells} == {2024}
+
+
+def test_a_mark_that_wraps_in_a_header_is_no_figure(drawn):
+    document = drawn(
+        (0, "", "Amount", "Asset", "Unit", "Market value"),
+        (11, "Class", "owed", "cover", "price", "(4)"),
+        (27, "Loans", "288", "685", "25", "31"),
+        (42, "Bonds", "200", "143", "20", "22"),
+    )
+    assert cell(document, "Loans", "Amount owed").value == 288
+
+
+def test_a_bold_section_is_not_the_rest_of_the_label_above(drawn):
+    section = "Fiscal year ended December 31, 2023"
+    long = "Dividends declared on the common stock"
+    document = drawn(
+        (0, "", "High", "Low"),
+        (18, "Sales", "18", "17"),
+        (36, long, "19", "15"),
+        (47, section),
+        (65, "Sales", "16", "14"),
+        (83, "Costs", "12", "11"),
+        bold=[section],
+    )
+    assert cell(document, long, "High").period is None
+    assert cell(document, f"{section} > Costs", "High").period.year == 2023
+
+
+def test_signs_set_a_little_above_the_first_row_are_no_header(drawn):
+    document = drawn(
+        (0, "", "", "2024", "", "2023"),
+        (20, "Loans", "$", "", "$"),
+        (24, "", "", "288", "", "685"),
+        (42, "Bonds", "", "200", "", "143"),
+        (60, "Notes", "", "150", "", "120"),
+    )
+    assert cell(document, "Loans", "2024").value == 288
