@@ -14,6 +14,7 @@ from crossfoot.readers.layout.lines import Line
 from crossfoot.readers.layout.page import page_lines
 from crossfoot.readers.limits import ReadError
 from crossfoot.readers.source import Progress
+from crossfoot.readers.tables.labels import is_time
 
 _VARIABLE = re.compile(
     r"^\d{1,3}\b|\b\d{1,3}(?:/\d+| of \d+)?$|[-–—( ]*\b(?:continued|cont'd)\)?", re.I
@@ -69,7 +70,13 @@ def _is_running_head(page: Sequence[Line], number: int, earlier: list[list[str]]
     # A table's header may be repeated too, but it stands over the columns, close to the next line.
     apart = number + 1 < len(page) and line.gap_to(page[number + 1]) > 1.6
     lone = len(line.pieces) == 1 and (_is_centred(line) or line.at_left)
-    return (lone or (apart and number == 0)) and not read_note(line.text).scale
+    return (lone or (apart and number == 0)) and not _measures_the_page(page, number)
+
+
+def _measures_the_page(page: Sequence[Line], number: int) -> bool:
+    """A note of scale, or the period over one: a table that starts here needs them again."""
+    lines = page[number : number + 1 + is_time(page[number].text)]
+    return any(read_note(line.text).scale for line in lines)
 
 
 def _is_running_foot(page: Sequence[Line], number: int, feet: Counter[str], pages: int) -> bool:

@@ -98,3 +98,20 @@ def test_signs_set_a_little_above_the_first_row_are_no_header(drawn):
         (60, "Notes", "", "150", "", "120"),
     )
     assert cell(document, "Loans", "2024").value == 288
+
+
+def test_the_second_page_of_a_statement_keeps_its_period(saved):
+    file = io.BytesIO()
+    canvas = Canvas(file)
+    title = ("Statements of Cash Flows", "Years ended June 30, 2024 and 2023", "(In thousands)")
+    for first, second in (("Net income", "Depreciation"), ("Bonds sold", "Bonds bought")):
+        for down, text in enumerate(title):
+            canvas.drawCentredString(270, 780 - 16 * down, text)
+        rows = [("", "2024", "2023"), (first, "510", "470"), (second, "120", "95")]
+        for down, row in enumerate(rows):
+            for left, text in zip((60, 400, 460), row, strict=True):
+                canvas.drawString(left, 710 - 16 * down, text)
+        canvas.showPage()
+    canvas.save()
+    found = cell(saved("report.pdf", file.getvalue()), "Bonds sold", "2024")
+    assert (found.scale, found.period.months, str(found.period.end)) == (1000, 12, "2024-06-30")
