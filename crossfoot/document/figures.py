@@ -7,6 +7,7 @@
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
@@ -60,6 +61,7 @@ _PROSE = re.compile(
 )
 _SEPARATORS = {decimal: re.compile(rf"[^\deE+\-{decimal}]") for decimal in _DIGITS}
 _DIGIT = re.compile(r"\d")
+_FULL_WIDTH = re.compile(r"[０-９（）＋－＄％]|(?<=[０-９])[．，](?=[０-９])")
 _SPELLED = "one two three four five six seven eight nine ten eleven twelve"
 _SPELLED_VALUES = {word: value for value, word in enumerate(_SPELLED.split(), 1)}
 _SPELLED_AMOUNT = re.compile(
@@ -90,7 +92,7 @@ def parse_figure(text: str, decimal: str = ".") -> Figure | None:
     """The figure that is the whole of `text`, footnote marks aside. None for anything else."""
     if decimal == "." and _BARE.fullmatch(text):
         return Figure(text, Fraction(Decimal(text.replace(",", ""))), 0, len(text))
-    match = _CELL[decimal].fullmatch(text.strip())
+    match = _CELL[decimal].fullmatch(_narrowed(text).strip())
     if match is None or match["digits"] == "000":  # "$000" is a note of scale.
         return None
     if match["scale"] == "m" and " m" in text and not _CURRENCY.search(text):
@@ -102,6 +104,13 @@ def parse_figure(text: str, decimal: str = ".") -> Figure | None:
     value, unit, scale = _amount(match, decimal)
     scale = scale or (ONE if match["each"] else None)
     return Figure(text, -value if negative else value, 0, len(text), unit, scale)
+
+
+def _narrowed(text: str) -> str:
+    """Digits and signs as an East Asian keyboard types them, made plain in their places."""
+    if text.isascii():
+        return text
+    return _FULL_WIDTH.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
 
 
 def is_nil(text: str) -> bool:
@@ -134,6 +143,7 @@ def _amount(match: re.Match[str], decimal: str) -> tuple[Fraction, str | None, F
 
 def find_figures(text: str) -> tuple[Figure, ...]:
     """The amounts in a sentence or a question. Dates and names ("Note 5", "10-K") are not."""
+    text = _narrowed(text)
     spelled = "illion" in text or "percent" in text
     figures = [_spelled(match) for match in _SPELLED_AMOUNT.finditer(text)] if spelled else []
     if _DIGIT.search(text):

@@ -222,6 +222,8 @@ def _add_body(layout: Layout, lines: list[Line]) -> None:
         if pending:
             header = _renew(header, _header(pending, stub, lines[position : position + 5]))
             pending = []
+        if not (labels or layout.rows) and position < final and all(e.void for e in data):
+            continue  # Dashes under the header are a rule, or say "no unit".
         if not data and _NO_SECTION.search(line[-1].text):
             continue
         if stub.numbered and data and line[0].amount and line[0].first < stub.edge:

@@ -26,6 +26,12 @@ _NAMES_A_THING = re.compile(
     r" (?:(?!20\d\d )\w+ ){0,3}(?:plan|notes|program|facility|act)\b| and (?:there|beyond|after)",
     re.I,
 )
+_STAMP = re.compile(
+    r"\b(?:(?:export|print|download|extract|access|refresh|publish)(?:ed)?|(?:creat|generat"
+    r"|retriev|updat|releas|prepar|fil)ed?|modified|run)(?: date)?(?: by .{1,25})?(?: on| at)?:?"
+    r" ?(?:\w{3,6}day,? )?$",
+    re.IGNORECASE,
+)
 _AN_AGE = re.compile(r"\b(?:to|than|over|under|less|more|within|due)\b.*month", re.IGNORECASE)
 _BALANCE = re.compile(r"balance|outstanding|vested|beginning|ending|\bas of\b|\bat\b", re.I)
 _AT_A_DATE = re.compile(r"\bas (?:of|at)\b(?! and| or)|^at\b(?! and| or)", re.IGNORECASE)
@@ -173,13 +179,21 @@ def _combine(row: When, column: When, balance: bool) -> When:
 def _complete(when: When, above: tuple[str, ...], instant: bool) -> When:
     """Add what the corner cell and the text above say, where they do not contradict it."""
     for text in above:
-        mentions = [m for m in find_periods(text) if _is_its_period(text, m)]
+        mentions = [
+            m for m in find_periods(text) if _is_its_period(text, m) and not _is_stamp(text, m)
+        ]
         said = _agreed([mention.when for mention in mentions if _fits(mention.when, when)])
         if when.year or said.year or said.months:
             when = when.within(replace(said, months=None, quarter=None) if instant else said)
         if when.year and when.month and when.months:
             break
     return when
+
+
+def _is_stamp(text: str, mention: Mention) -> bool:
+    """ "Exported: 2024-08-09" dates the file, and not its figures."""
+    before = text[max(0, mention.start - 60) : mention.start]
+    return bool(mention.when.month and not mention.when.months and _STAMP.search(before))
 
 
 def _fits(said: When, when: When) -> bool:
