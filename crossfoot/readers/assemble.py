@@ -1,12 +1,14 @@
 """The one stage that turns any reader's grids and paragraphs into a `Document`."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from crossfoot.document.fiscal import find_calendar
 from crossfoot.document.memo import trim_memos
-from crossfoot.document.model import Document, HeaderPath, Place, Sentence
+from crossfoot.document.model import Document, HeaderPath, Place, Sentence, Table
 from crossfoot.document.raw import Block, Grid, Paragraph
+from crossfoot.document.scales import read_note
+from crossfoot.readers.footers import Footers
 from crossfoot.readers.sentences import figures_of, split_sentences
 from crossfoot.readers.standing import Stretch, with_scales
 from crossfoot.readers.surroundings import Surroundings
@@ -40,6 +42,7 @@ class _Report:
     keep_all: bool
     sheet: str | None = None
     surroundings: Surroundings = field(default_factory=Surroundings)
+    footers: Footers = field(default_factory=Footers)
     sentences: list[tuple[str, HeaderPath, Place, Stretch | None]] = field(default_factory=list)
     tables: list[tuple[Draft, Context, Place]] = field(default_factory=list)
 
@@ -47,11 +50,16 @@ class _Report:
         """Nothing on one sheet of a workbook leads up to the next."""
         if sheet != self.sheet:
             self.sheet, self.surroundings = sheet, Surroundings()
+            self.footers.close()
 
     def add_paragraph(self, paragraph: Paragraph, *, leads: bool = True) -> None:
         sentences = list(split_sentences(paragraph))
+        for text, _ in sentences:
+            self.footers.add_sentence(text)
         if paragraph.heading and sentences:
             self.surroundings.add_heading(paragraph)
+            if not read_note(paragraph.text).scale:
+                self.footers.close()
         elif leads:
             self.surroundings.add_sentences([text for text, _ in sentences])
         headings, stretch = self.surroundings.headings, self.surroundings.notes.stretch
@@ -74,6 +82,8 @@ class _Report:
             draft.names[layout.header] = dict(zip(draft.columns, names, strict=True))
             layout.header.corner = header.corner
         self.tables.append((draft, context, grid.place))
+        headers = (entry.text for line in layout.header.lines for entry in line)
+        self.footers.add_table((*context.above, *layout.header.corner, *headers))
         for note in layout.footnotes:
             self.add_paragraph(Paragraph(note.text, 0, note.source.place), leads=False)
 
@@ -87,10 +97,10 @@ class _Report:
 
     def document(self, name: str) -> Document:
         calendar = find_calendar(self._dated_texts())
-        tables = [
-            build_table(number, draft, context, calendar, place)
-            for number, (draft, context, place) in enumerate(self.tables, 1)
-        ]
+        tables: list[Table] = []
+        for (draft, context, place), note in zip(self.tables, self.footers.notes(), strict=True):
+            noted = replace(context, above=(note, *context.above)) if note else context
+            tables.append(build_table(len(tables) + 1, draft, noted, calendar, place))
         sentences = [
             (Sentence(number, text, figures_of(text, place, calendar), headings, place), stretch)
             for number, (text, headings, place, stretch) in enumerate(self.sentences, 1)

@@ -12,7 +12,7 @@ class Context:
     headings: HeaderPath = ()
     lead: str = ""
     above: tuple[str, ...] = ()
-    """The caption and the lines just above, nearest first, as printed."""
+    """Its footer of scale, the caption and the lines just above, nearest first, as printed."""
     about_time: tuple[str, ...] = ()
     """Those of them that may give the table its period."""
     default: Note = SILENT
