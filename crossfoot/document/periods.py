@@ -177,6 +177,7 @@ _PIECES: tuple[tuple[str, Callable[..., When | None]], ...] = (
         lambda year: When(_year(year), fiscal=True),
     ),
     (rf"cy ?{_ANY_YEAR}", lambda year: When(_year(year))),
+    (rf"{_YEAR}m(0[1-9]|1[0-2])\b", lambda year, month: When(int(year), int(month))),
     (rf"{_YEAR}[-/–](\d\d)(?![\d/-])", _split_year),
     (rf"(?<![$€£¥])(?<![$€£¥] ){_YEAR}{_NOT_AN_AMOUNT}", lambda year: When(int(year))),
     (

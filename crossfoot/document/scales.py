@@ -61,6 +61,10 @@ CURRENCY = (
 )
 """A pattern, to be compiled without regard to case."""
 
+PREFIXED = r"(?<![\w.'’])(?<!\d )([kmt])((?:eur|usd|gbp|chf|sek|nok|dkk)\b|[$€£](?! ?[\w(.]))"
+"""A pattern for a currency with its scale in front: "k€", "MSEK", and "TEUR" for thousands."""
+
+_PREFIXED = re.compile(PREFIXED, re.I)
 _WORD = r"thousand|thous|million|billion|trillion|lakh|crore"
 _SCALE = re.compile(
     rf"(?:(?<![a-z])|(?<=in))(?P<word>{_WORD})s?(?![a-z])"
@@ -121,6 +125,7 @@ def read_note(text: str) -> Note:
     """The scale and currency that the text declares. "$5 million" declares nothing."""
     if not _MAY_DECLARE.search(text.lower()):
         return SILENT
+    text = _PREFIXED.sub(_in_full, text)
     both = _MONEY_AND_SHARES.search(text)
     shares = None if both else _SHARES_IN.search(text)
     share_scale = SCALES[(shares[1] or shares[2]).lower()] if shares else None
@@ -150,6 +155,10 @@ def merge_notes(*notes: Note) -> Note:
             share_scale = merged.share_scale or nearer.share_scale
             merged = replace(nearer, unit=merged.unit or note.unit, share_scale=share_scale)
     return merged
+
+
+def _in_full(match: re.Match[str]) -> str:
+    return f"{match[2]} in {'millions' if match[1] in 'mM' else 'thousands'}"
 
 
 def _declares(text: str, match: re.Match[str]) -> bool:

@@ -247,9 +247,34 @@ def test_the_date_of_an_export_is_no_period(saved, stamp):
     assert cell(saved("b.csv", as_csv(rows)), "Sales", "North").period is None
 
 
-def test_dates_saved_as_counts_of_days(saved):
-    rows = [["Date", "Sales"], ["45382", "120"], ["45473", "131"], ["Total", "251"]]
-    found = cell(saved("a.csv", as_csv(rows)), "2024-06-30", "Sales")
-    assert (found.value, str(found.period.end)) == (131, "2024-06-30")
-    rows[0][0] = "To date"
-    assert 45473 in values(saved("b.csv", as_csv(rows[:3]))).values()
+@pytest.mark.parametrize(
+    "dates",
+    [("45382", "45473"), ("20240331", "20240630"), ("202403", "202406"), ("2024M03", "2024M06")],
+)
+def test_dates_saved_as_numbers(saved, dates):
+    rows = [["Date", "Sales"], [dates[0], "120"], [dates[1], "131"], ["Total", "251"]]
+    cells = saved("a.csv", as_csv(rows)).tables[0].cells
+    ends = {found.value: found.period and str(found.period.end) for found in cells}
+    assert ends == {120: "2024-03-31", 131: "2024-06-30", 251: None}
+
+
+def test_amounts_to_date_are_no_dates(saved):
+    rows = [["To date", "Sales"], ["45382", "120"], ["45473", "131"]]
+    assert 45473 in values(saved("a.csv", as_csv(rows))).values()
+
+
+@pytest.mark.parametrize(
+    ("note", "unit", "scale"),
+    [
+        ("in TEUR", "EUR", 1000),
+        ("k€", "EUR", 1000),
+        ("MSEK", "SEK", 10**6),
+        ("Item (M$)", "USD", 10**6),
+        ("Loan of 5 MEUR", None, None),
+    ],
+)
+def test_a_scale_in_front_of_its_currency(note, unit, scale):
+    found = cell(
+        to_document([[note, "2024"], ["Sales", "120"], ["Costs", "80"]], None), "Sales", ""
+    )
+    assert (found.unit, found.scale) == (unit, scale)

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date, timedelta
 from functools import lru_cache
 from itertools import pairwise
 
@@ -17,11 +16,6 @@ _OPENER = re.compile(rf"(?:{CURRENCY}) ?\(?|\(\$?", re.IGNORECASE)
 _CLOSER = re.compile(r"(?:\) ?%?|% ?\)?|\)? ?(?:pts?\.?|bps?|x))(?: ?\(\w\)| ?\*+)*")
 _MARK = re.compile(r"(?:\((?:[1-9]|[a-z])\),? ?)+|\[\w\]")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.0)?(?: ?(?:\( ?\w{1,2} ?\)|\*+|[AEFPaefpr]),?)*")
-_DATE_HEADER = re.compile(
-    r"(?:(?!to )\w+[ _])?date|(?:week|month|quarter|year|period)[ _]end(?:ed|ing)?", re.IGNORECASE
-)
-_SERIAL = re.compile(r"[2-5]\d{4}")
-_SERIAL_ZERO = date(1899, 12, 30)
 _RULE = re.compile(r"[-=_─ ]{4,}")
 
 
@@ -62,9 +56,7 @@ def lines_of(grid: Grid) -> list[Line]:
             last = cell.column + cell.colspan - 1
             rows[cell.row].append(Entry(cell, text, cell.column, last, figure, year, void))
     lines = [_merge_repeats(_join_signs(rows[row], decimal)) for row in sorted(rows)]
-    lines = [line for line in lines if line]
-    _spell_out_serial_dates(lines)
-    return _without_marks(_without_twins(lines))
+    return _without_marks(_without_twins([line for line in lines if line]))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -75,20 +67,6 @@ def _read(raw: str, decimal: str) -> tuple[str, Figure | None, bool, bool]:
     if _RULE.fullmatch(text):
         return "", None, False, False
     return text, None, False, is_nil(text) or is_missing(text)
-
-
-def _spell_out_serial_dates(lines: list[Line]) -> None:
-    """A first column of dates that has lost its format holds a spreadsheet's counts of days."""
-    for top, (head, *_) in enumerate(lines[:12]):
-        if _DATE_HEADER.fullmatch(head.text):
-            below = [line[0] for line in lines[top + 1 :]]
-            figures = [entry for entry in below if entry.figure and entry.first == head.first]
-            serial = all(_SERIAL.fullmatch(entry.text) for entry in figures)
-            if serial and 2 * len(figures) > len(below):
-                for entry in figures:
-                    entry.text = str(_SERIAL_ZERO + timedelta(int(entry.text)))
-                    entry.figure = None
-            return
 
 
 def _join_signs(line: Line, decimal: str) -> Line:

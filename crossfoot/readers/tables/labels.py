@@ -5,7 +5,7 @@ import re
 from crossfoot.document.memo import memo
 from crossfoot.document.model import HeaderPath
 from crossfoot.document.periods import find_periods, without_periods
-from crossfoot.document.scales import CURRENCY, read_note
+from crossfoot.document.scales import CURRENCY, PREFIXED, read_note
 
 _MARK = (
     r"(?<!401)(?<!401 )(?<!403)\( ?(?:\d\d?|[a-jA-J])(?: ?, ?(?:\d\d?|[a-j]))* ?\)|\[\w{1,2}\]"
@@ -27,7 +27,8 @@ _BARE_NOTE = re.compile(
     rf"(?:[-–—,] )?(?:(?:all )?(?:dollars?|amounts?|shares|{CURRENCY}) (?:and shares )?)?"
     r"(?:(?:\bin |^)(?:thousand|million|billion)s?|\b(?:thousand|million|billion)s)\b"
     r"(?: of (?:[\w.]+ ){0,2}?(?:dollars|euros|pounds)\b)?(?:,? except\b.*)?"
-    rf"|(?:{CURRENCY}) ?(?:['’]?000s?|m|mn|bn|k|million|billion)$|^['’]?000s?$",
+    rf"|(?:{CURRENCY}) ?(?:['’]?000s?|m|mn|bn|k|million|billion)$|^['’]?000s?$"
+    rf"|(?:\bin )?{PREFIXED}$",
     re.IGNORECASE,
 )
 _TOTAL = re.compile(r"(?:grand |sub-? ?)?totals?\b|.*[\s,–—-](?:sub-?)?total$", re.IGNORECASE)

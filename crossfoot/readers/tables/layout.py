@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from crossfoot.document.periods import find_periods
+from crossfoot.readers.tables.dates import spell_out_dates
 from crossfoot.readers.tables.entries import Entry, Line
 from crossfoot.readers.tables.labels import clean, is_time, is_unfinished, is_unit
 from crossfoot.readers.tables.stub import Stub, find_stub, move_labels_left
@@ -53,6 +54,7 @@ class Layout:
 def lay_out(lines: list[Line]) -> Layout:
     if not lines:
         return Layout([], Header([], []), Stub(0))
+    spell_out_dates(lines)
     move_labels_left(lines)
     left = min(line[0].first for line in lines)
     depth = _header_depth(lines, left)
