@@ -38,6 +38,10 @@ def as_html(rows, markup=escape):
     return f"<table>{body}</table>"
 
 
+def page(*parts):
+    return "".join(part if part.startswith("<") else f"<p>{part}</p>" for part in parts)
+
+
 def as_markdown(rows):
     lines = [f"| {' | '.join(row)} |" for row in rows]
     return "\n".join([lines[0], "|---" * len(rows[0]) + "|", *lines[1:]])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.readers.files import as_csv, as_html, as_markdown, as_pdf, as_workbook
+from tests.readers.files import as_csv, as_html, as_markdown, as_pdf, as_workbook, page
 
 ROWS = [["Item", "2024", "2023"], ["Sales", "120", "110"], ["Costs", "80", "70"]]
 TABLE = as_html(ROWS)
@@ -10,10 +10,6 @@ TABLE = as_html(ROWS)
 
 def scales(document):
     return [table.cells[0].scale for table in document.tables]
-
-
-def page(*parts):
-    return "".join(part if part.startswith("<") else f"<p>{part}</p>" for part in parts)
 
 
 @pytest.mark.parametrize(

@@ -89,11 +89,12 @@ def test_a_bold_section_is_not_the_rest_of_the_label_above(drawn):
     assert cell(document, f"{section} > Costs", "High").period.year == 2023
 
 
-def test_signs_set_a_little_above_the_first_row_are_no_header(drawn):
+@pytest.mark.parametrize("raised", [4, 6])
+def test_signs_set_a_little_above_the_first_row_are_no_header(drawn, raised):
     document = drawn(
         (0, "", "", "2024", "", "2023"),
         (20, "Loans", "$", "", "$"),
-        (24, "", "", "288", "", "685"),
+        (20 + raised, "", "", "288", "", "685"),
         (42, "Bonds", "", "200", "", "143"),
         (60, "Notes", "", "150", "", "120"),
     )

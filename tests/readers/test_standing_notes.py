@@ -3,6 +3,7 @@
 import pytest
 
 from crossfoot.readers.inputs import to_document
+from tests.readers.files import page
 
 NOTES = [
     "Notes to Consolidated Financial Statements",
@@ -10,10 +11,6 @@ NOTES = [
 ]
 BARE = "Receivables are net of an allowance of $9 and $8."
 TABLE = "<table><tr><td></td><td>2024</td></tr><tr><td>Sales</td><td>$7,107</td></tr></table>"
-
-
-def page(*parts):
-    return "".join(part if part.startswith("<") else f"<p>{part}</p>" for part in parts)
 
 
 def scales(document):

@@ -91,7 +91,7 @@ class Measurer:
 
     def _measure(self, entry: Entry, column: int, row: Hint, over: Hint, note: Note) -> Measure:
         figure = entry.figure
-        unit = figure.unit if figure else "percent" if "%" in entry.text else None
+        unit = figure.unit if figure else "percent" if _is_nil_percentage(entry) else None
         currency = self._currencies.get(column)
         if (figure and figure.scale) or (unit and unit not in MONEY):
             scale = (figure.scale if figure else None) or ONE
