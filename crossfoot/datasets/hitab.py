@@ -33,7 +33,7 @@ _LEAST = {"argmin", "pair-argmin", "min", "less_than"}
 
 def table(folder: Path, name: str) -> Document:
     """From the grid and its merged cells alone: the gold header trees are not read."""
-    raw = load(folder / "tables" / "raw" / f"{name}.json")
+    raw = load(_file(folder, name))
     spans = {
         (merged["first_row"], merged["first_column"]): (
             merged["last_row"] - merged["first_row"] + 1,
@@ -85,12 +85,25 @@ def example(record: Record, document: Document) -> Example:
     return label_example(record["id"], document, question, names, readings)
 
 
+def _file(folder: Path, name: str) -> Path:
+    return folder / "tables" / "raw" / f"{name}.json"
+
+
 def _own(path: Path, records: list[Record]) -> list[Record]:
+    """Training records without those on a held-out table, which may be there under another id."""
     if "train" not in path.name:
         return records
     others = [file for file in path.parent.glob("*.jsonl") if re.search("dev|test", file.name)]
     held_out = _RESERVED.union(record["table_id"] for file in others for record in load(file))
-    return [record for record in records if record["table_id"] not in held_out]
+    content = cache(partial(_content, path.parent))
+    seen = {content(name) for name in held_out if _file(path.parent, name).exists()}
+    return [record for record in records if content(record["table_id"]) not in seen]
+
+
+def _content(folder: Path, name: str) -> tuple[str, ...]:
+    """The cells with digits, in any order, since copies of a table differ in their labels."""
+    texts = [str(text).strip() for row in load(_file(folder, name))["texts"] for text in row]
+    return tuple(sorted([text for text in texts if re.search(r"\d", text)] or texts))
 
 
 def _links(record: Record, *, answer: bool) -> Record:

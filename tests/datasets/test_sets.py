@@ -97,6 +97,15 @@ def test_hitab(tmp_path):
     assert programs(found) == ["lookup(D4)", "divide(B4, C4)", "argmax(D4, E4)"]
 
 
+def test_a_hitab_table_that_dev_has_under_another_id_is_not_trained_on(tmp_path):
+    asked = records.hitab(tmp_path)
+    original = tmp_path / "tables" / "raw" / f"{asked[0]['table_id']}.json"
+    original.with_name("copy.json").write_text(original.read_text())
+    write(tmp_path / "dev_samples.jsonl", [{**asked[0], "table_id": "copy"}])
+    found = hitab.examples(write(tmp_path / "train_samples.jsonl", asked))
+    assert (found.kept, found.dropped) == ([], {LEAK: len(asked)})
+
+
 @pytest.mark.parametrize("module", [finqa, tatqa, hitab, multihiertt, convfinqa])
 @pytest.mark.parametrize("content", [None, "", "[{}]", "[1]", '{"a": 1}'])
 def test_a_wrong_file_is_named(tmp_path, module, content):
