@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
+from fractions import Fraction
 
 from crossfoot.document.model import NOWHERE, Place
 
@@ -24,6 +26,14 @@ class RawCell:
     typed: bool = False
     """Whether the file stored a number, so that `text` has a decimal point in any locale."""
     place: Place = NOWHERE
+    unreadable: str = ""
+    """Why a figure that belongs here cannot be had, as in "its formula has no stored result".
+
+    Whatever `text` says, the cell is then missing. Unlike "n/a", it stands for some number, so a
+    sum or a maximum that passed over it would be wrong.
+    """
+    scale: Fraction | None = None
+    """Where the file fixes it, as a number format that shows thousands does. No note changes it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +46,8 @@ class Grid:
     place: Place = NOWHERE
     continental: bool = False
     """Whether decimal commas are usual in files of its kind, as with semicolon separators."""
+    day_zero: date = date(1899, 12, 30)
+    """The day from which dates that were saved as numbers count. Some workbooks start in 1904."""
 
 
 @dataclass(frozen=True, slots=True)
