@@ -72,9 +72,11 @@ def _scores(qa: Record, trace: Trace | None) -> Scores:
 
 
 def _prediction(uid: str, trace: Trace | None) -> Record:
+    """The official script does arithmetic with a program's answer, so that has to be a number."""
+    answer = _span(trace) if trace else ""
     steps = official.rewritten(trace) if trace and _is_program(trace) else []
     return {
         "uid": uid,
-        "predicted_ans": _span(trace) if trace else "",
+        "predicted_ans": float(answer) if steps else answer,
         "predicted_program": official.tokens(steps) if steps else [],
     }

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from crossfoot.datasets import tatqa
 from crossfoot.datasets.files import Record, layout, load
-from crossfoot.document.figures import find_figures, parse_figure
+from crossfoot.document.figures import find_figures
 from crossfoot.document.model import Document
-from crossfoot.evaluation import text
+from crossfoot.evaluation import tatqa_metric
 from crossfoot.evaluation.case import Case, Scores, derived
 from crossfoot.executor.display import decimal_text
 from crossfoot.executor.trace import Trace
@@ -77,29 +77,8 @@ def _entry(trace: Trace | None) -> list[object]:
 
 
 def _scores(qa: Record, trace: Trace | None) -> Scores:
-    answers, scale = prediction(trace)
-    spans = qa["answer"] if isinstance(qa["answer"], list) else [str(qa["answer"])]
-    gold = _scaled(spans, qa.get("scale") or "")
-    forms = [_scaled(answers, scale)]
-    if len(answers) == 1 and not scale and (figure := parse_figure(answers[0])):
-        # The official scorer also tries a bare 0.2342 unrounded, against 23.42 percent.
-        forms.append(f"{float(figure.value):.4f}")
-    exact, f1 = max(text.match(gold, form) for form in forms) if answers else (0.0, 0.0)
+    gold = qa["answer"] if isinstance(qa["answer"], list) else [qa["answer"]]
+    exact, f1 = tatqa_metric.match(list(map(str, gold)), qa.get("scale") or "", *prediction(trace))
     if qa["answer_type"] == "arithmetic":
         return {"exact match": exact, "F1": exact, "exact match, arithmetic": exact}
     return {"exact match": exact, "F1": exact if qa["answer_type"] == "count" else f1}
-
-
-def _scaled(spans: list[str], scale: str) -> str:
-    """Each number is rounded to 2 places, multiplied by its scale, and written to 4 places."""
-    written = []
-    for span in sorted(spans):
-        figure = parse_figure(span)
-        if figure is None:
-            written.append(f"{span} {scale}".strip())
-        elif "%" in span:
-            written.append(f"{float(figure.value):.4f}")
-        else:
-            amount = round(float(figure.value * (figure.scale or 1)), 2)
-            written.append(f"{amount * float(_SCALES[scale]):.4f}")
-    return " ".join(written)

@@ -1,7 +1,7 @@
 import pytest
 
 import crossfoot
-from crossfoot.evaluation import finqa, hitab, multihiertt, official, tatqa
+from crossfoot.evaluation import finqa, hitab, multihiertt, official, tatqa, tatqa_metric
 from crossfoot.evaluation.report import outcome, summary
 from crossfoot.executor.interpreter import run
 from crossfoot.grammar.parser import parse, parse_operand
@@ -86,6 +86,31 @@ def test_tatqa_needs_the_scale(tmp_path):
     assert change.predict(trace(change, "subtract(T1!B2, T1!B2)")) == ["0", "thousand"]
     assert not change.judge(crossfoot.execute("add(135, 0)"))
     assert change.judge(crossfoot.execute("add(135000, 0)"))
+
+
+@pytest.mark.parametrize(
+    ("gold", "gold_scale", "answer", "scale", "scores"),
+    [
+        ("25 days", "", "25", "", (0, 0)),
+        ("£59.1m", "", "59.1", "million", (0, 0)),
+        ("$59.1 million", "", "59.1", "million", (1, 1)),
+        ("1,496.5", "million", "1.4965", "billion", (0, 0)),
+        ("(84)", "", "-84", "", (1, 1)),
+        ("(1,234)", "", "-1234", "", (0, 0)),
+        ("23.42", "percent", "0.2342", "", (1, 1)),
+        ("23.42%", "", "23.4213", "percent", (1, 1)),
+        ("the cost of sales", "", "Sales", "", (0, 0.5)),
+    ],
+)
+def test_tatqa_reads_numbers_as_its_script_does(gold, gold_scale, answer, scale, scores):
+    assert tatqa_metric.match([gold], gold_scale, [answer], scale) == scores
+
+
+def test_a_multihiertt_program_is_predicted_with_a_number(tmp_path):
+    total, *_ = multihiertt.cases(write(tmp_path / "dev.json", records.MULTIHIERTT))
+    program, span = (total.predict(trace(total, p)) for p in ("add(1757, 0.5)", "lookup(T1!C4)"))
+    assert program["predicted_ans"] == 1757.5 and program["predicted_program"]
+    assert isinstance(span["predicted_ans"], str) and not span["predicted_program"]
 
 
 def test_multihiertt_keeps_signs_and_has_its_tolerance(tmp_path):
