@@ -7,11 +7,11 @@ from concurrent.futures import Executor
 from pathlib import Path
 
 from crossfoot.batch.journal import Journal, journal_path
-from crossfoot.batch.output import check_format, check_replaceable, write
+from crossfoot.batch.output import check_format, check_same_batch, write
 from crossfoot.batch.questions import read_questions
 from crossfoot.batch.schedule import answer_all
 from crossfoot.batch.work import Job, Record, Settings, failure
-from crossfoot.destination import check_destination
+from crossfoot.destination import Destination, check_destination
 from crossfoot.readers.source import Progress
 
 Location = str | os.PathLike[str]
@@ -54,7 +54,7 @@ def run_batch(
     """Answers a file of questions into `out`, and counts the rows of each status.
 
     Answers collect in ``OUT.partial`` until all are there, so a run that is stopped resumes.
-    Without `overwrite`, `out` may replace only earlier answers to these questions.
+    Without `overwrite`, `out` may replace only unedited earlier answers to these questions.
     """
     settings = Settings.checked(min_confidence, model, glossary, encoding, decimal)
     source, out = Path(questions), Path(out)
@@ -62,10 +62,11 @@ def run_batch(
     entries = read_questions(source)
     jobs = [entry.job for entry in entries if entry.job]
     inputs = {source, settings.glossary, *(job.file for job in jobs)}
-    for path in (out, journal_path(out)):
-        check_destination(path, inputs)
+    destination = Destination(out, "batch output", overwrite)
+    destination.check(inputs)
+    check_destination(journal_path(out), inputs)
     if not overwrite:
-        check_replaceable(out, entries)
+        check_same_batch(out, entries)
 
     with Journal(journal_path(out), settings.fingerprint()) as journal:
         left = {job: None for job in jobs if not journal.is_done(job)}
@@ -81,6 +82,6 @@ def run_batch(
         keep({})
         answer_all(list(left), settings, executor, keep)
         records = (journal.get(e.job) if e.job else failure(e.question, e.fault) for e in entries)
-        statuses = write(out, entries, records)
+        statuses = write(destination, entries, records)
         journal.discard()
     return statuses

@@ -3,11 +3,14 @@
 import json
 import sqlite3
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from types import TracebackType
 
 from crossfoot.batch.errors import BatchError
 from crossfoot.batch.work import Job, Record
+from crossfoot.destination import checksum
+from crossfoot.readers import limits
 
 _APPLICATION = int.from_bytes(b"XFOO")
 _VERSION = 1
@@ -17,11 +20,21 @@ def journal_path(out: Path) -> Path:
     return out.with_name(f"{out.name}.partial")
 
 
+def _content(report: Path) -> str | None:
+    """Size and time would not do: a corrected figure keeps the one, and a copy may keep both."""
+    try:
+        readable = report.is_file() and report.stat().st_size <= limits.BYTES.most
+        return checksum(report) if readable else None
+    except (OSError, ValueError):
+        return None
+
+
 class Journal:
     """An answer is found by all that it depends on, so nothing stale can be taken for done."""
 
     def __init__(self, path: Path, fingerprint: str) -> None:
         self._path, self._fingerprint = path, fingerprint
+        self._content = cache(_content)
         try:
             self._database = sqlite3.connect(path, timeout=0)
         except sqlite3.Error as error:
@@ -77,7 +90,7 @@ class Journal:
                 raise sqlite3.DatabaseError("it is not from this version of Crossfoot")
 
     def _key(self, job: Job) -> str:
-        return json.dumps([str(job.file), job.stamp, job.question, self._fingerprint])
+        return json.dumps([str(job.file), self._content(job.file), job.question, self._fingerprint])
 
     def _unusable(self, error: sqlite3.Error) -> BatchError:
         if getattr(error, "sqlite_errorname", None) == "SQLITE_BUSY":

@@ -6,12 +6,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from crossfoot.batch.errors import BatchError
 from crossfoot.batch.questions import Entry, Fields, read_rows
 from crossfoot.batch.work import Record, failure
+from crossfoot.destination import Destination
 from crossfoot.errors import CrossfootError
 from crossfoot.explain.words import path_words, printable
 
@@ -33,9 +33,9 @@ def check_format(out: Path) -> None:
         raise BatchError(f"Cannot tell how to write {out}. End its name in .jsonl, .csv or .xlsx.")
 
 
-def check_replaceable(out: Path, entries: Sequence[Entry]) -> None:
-    """Nothing may be lost: no row of another batch, and no column that someone has added."""
-    if not out.exists() or not out.stat().st_size:
+def check_same_batch(out: Path, entries: Sequence[Entry]) -> None:
+    """Even unedited, earlier answers may hold rows or columns that these questions lack."""
+    if not out.is_file() or not out.stat().st_size:
         return
     asked = {_identity(entry.fields) for entry in entries}
     columns = {*_OURS, *_input_columns(entries)}
@@ -48,11 +48,11 @@ def check_replaceable(out: Path, entries: Sequence[Entry]) -> None:
     ):
         raise BatchError(
             f"{out} holds something other than answers to these questions. "
-            "Name another file, or use the overwrite option."
+            "Name another file, or replace it with --overwrite."
         )
 
 
-def write(out: Path, entries: Sequence[Entry], records: Iterable[Record]) -> Counter[str]:
+def write(out: Destination, entries: Sequence[Entry], records: Iterable[Record]) -> Counter[str]:
     """Gives the number of rows with each status."""
     statuses: Counter[str] = Counter()
 
@@ -62,18 +62,14 @@ def write(out: Path, entries: Sequence[Entry], records: Iterable[Record]) -> Cou
             given = {_column(name): value for name, value in entry.fields.items()}
             yield {"row": number, **given, **record, "question": entry.question}
 
-    suffix, target = out.suffix.lower(), out.resolve()
-    with TemporaryDirectory(prefix=".crossfoot-", dir=target.parent) as folder:
-        draft = Path(folder, out.name)
+    suffix = out.path.suffix.lower()
+    with out.draft() as draft:
         if suffix in _JSON_LINES:
             _write_json_lines(draft, rows())
         else:
             header = ["row", *_input_columns(entries), *_COLUMNS]
             table = ([_plain(flat.get(name)) for name in header] for flat in map(_flat, rows()))
             (_write_csv if suffix == ".csv" else _write_workbook)(draft, header, table)
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
     return statuses
 
 

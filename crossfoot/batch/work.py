@@ -4,6 +4,7 @@ import hashlib
 import os
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -19,8 +20,6 @@ from crossfoot.question.glossary import load_glossary
 from crossfoot.readers import read
 
 Record = dict[str, Any]
-Stamp = tuple[int, int] | None
-"""A file's size and time of last change."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,17 +27,13 @@ class Job:
     file: Path
     """Absolute, since a worker may have another working folder."""
     question: str
-    stamp: Stamp
 
     @classmethod
     def of(cls, file: str | os.PathLike[str], question: str) -> "Job":
         path = Path(file).absolute()
-        try:
+        with suppress(OSError, ValueError):
             path = Path(os.path.realpath(path.parent), path.name)
-            status = path.stat()
-        except (OSError, ValueError):
-            return cls(path, question, None)
-        return cls(path, question, (status.st_size, status.st_mtime_ns))
+        return cls(path, question)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import crossfoot
 from crossfoot.cli.options import add_file_options, add_question_options, question_options
-from crossfoot.cli.output import add_output_options, deliver
+from crossfoot.cli.output import add_output_options, check_output, deliver
 from crossfoot.cli.reading import read_file
-from crossfoot.destination import check_destination
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.html:
-        check_destination(args.html, [args.file, args.glossary])
+    check_output(args, [args.file, args.glossary])
     document = read_file(args.file, args)
     return deliver(crossfoot.ask(document, " ".join(args.question), **question_options(args)), args)

@@ -8,6 +8,7 @@ from pathlib import Path
 from crossfoot.cli.exits import Exit
 from crossfoot.cli.options import (
     add_file_options,
+    add_overwrite_option,
     add_question_options,
     positive_integer,
     question_options,
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("questions", type=Path, metavar="QUESTIONS", help="rows with a file and a question")
     add("--out", type=Path, required=True, help="a .jsonl, .csv or .xlsx file to write")
     add("--jobs", type=positive_integer, metavar="N", help="processes, with one thread each")
-    add("--overwrite", action="store_true", help="replace OUT whatever it holds")
+    add_overwrite_option(parser)
     add_question_options(parser)
     add_file_options(parser)
 

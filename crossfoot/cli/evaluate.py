@@ -12,8 +12,9 @@ from rich.text import Text
 
 import crossfoot
 from crossfoot.cli.exits import Exit
-from crossfoot.cli.options import positive_integer
+from crossfoot.cli.options import add_overwrite_option, positive_integer
 from crossfoot.cli.screen import Screen
+from crossfoot.destination import Destination
 from crossfoot.errors import CrossfootError
 from crossfoot.explain.words import printable
 
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--predictions", type=Path, metavar="OUT", help="write the set's prediction file"
     )
+    add_overwrite_option(parser)
     parser.add_argument(
         "--model", type=Path, metavar="FOLDER", help="a model that `crossfoot train` exported"
     )
@@ -65,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         Screen().show(Text(printable(line)) for line in _lines(scores))
     if args.predictions:
-        _write_predictions(args.predictions, outcomes, by_id=args.set == "tatqa")
+        _write_predictions(_predictions(args), outcomes, by_id=args.set == "tatqa")
     return Exit.OK
 
 
@@ -73,11 +75,12 @@ def _check_options(args: argparse.Namespace) -> None:
     """Before any question is answered, since a whole set takes minutes."""
     if args.raw and args.set != "finqa":
         raise CrossfootError("only FinQA's text is tokenised; leave out --raw")
-    if out := args.predictions:
-        if out.is_dir() or not out.parent.is_dir():
-            raise CrossfootError(f"cannot write {out}; name a file in a folder that exists")
-        if out.exists() and any(file.exists() and out.samefile(file) for file in args.files):
-            raise CrossfootError(f"{out} is an input; name another file for the predictions")
+    if args.predictions:
+        _predictions(args).check(args.files)
+
+
+def _predictions(args: argparse.Namespace) -> Destination:
+    return Destination(args.predictions, "prediction file", args.overwrite)
 
 
 def _cases(args: argparse.Namespace) -> list["Case"]:
@@ -89,15 +92,12 @@ def _cases(args: argparse.Namespace) -> list["Case"]:
     return cases[: args.limit]
 
 
-def _write_predictions(path: Path, outcomes: Sequence["Outcome"], by_id: bool) -> None:
+def _write_predictions(out: Destination, outcomes: Sequence["Outcome"], by_id: bool) -> None:
     from crossfoot.evaluation.case import best_guess
 
     entries = [(each.case.id, each.case.predict(best_guess(each.answer))) for each in outcomes]
     content = dict(entries) if by_id else [entry for _, entry in entries]
-    try:
-        path.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
-    except OSError as error:
-        raise CrossfootError(f"cannot write {path}: {error.strerror}; name another file") from None
+    out.write_text(json.dumps(content, indent=1) + "\n")
 
 
 def _lines(scores: dict[str, Any]) -> Iterator[str]:

@@ -36,6 +36,10 @@ def add_question_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_overwrite_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--overwrite", action="store_true", help="replace OUT whatever it holds")
+
+
 def question_options(args: argparse.Namespace) -> dict[str, Any]:
     return {"min_confidence": args.min_confidence, "model": args.model, "glossary": args.glossary}
 

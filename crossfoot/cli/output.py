@@ -2,9 +2,12 @@
 
 import argparse
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from crossfoot.cli.exits import Exit
+from crossfoot.cli.options import add_overwrite_option
+from crossfoot.destination import Destination
 from crossfoot.pipeline.result import Answer
 
 
@@ -13,13 +16,19 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--html", type=Path, metavar="OUT", help="also write the workings as a web page"
     )
+    add_overwrite_option(parser)
+
+
+def check_output(args: argparse.Namespace, inputs: Iterable[Path | None]) -> None:
+    if args.html:
+        _page(args).check(inputs)
 
 
 def deliver(answer: Answer, args: argparse.Namespace) -> int:
     if args.html:
         from crossfoot.explain.page import render_page
 
-        args.html.write_text(render_page(answer), encoding="utf-8")
+        _page(args).write_text(render_page(answer))
     if args.json:
         print(json.dumps(answer.to_dict()))
     else:
@@ -29,3 +38,7 @@ def deliver(answer: Answer, args: argparse.Namespace) -> int:
         screen = Screen()
         screen.show(answer_lines(answer, screen.width))
     return Exit.OK if answer.status == "answered" else Exit.NOT_ANSWERED
+
+
+def _page(args: argparse.Namespace) -> Destination:
+    return Destination(args.html, "page", args.overwrite)

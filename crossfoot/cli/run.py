@@ -4,9 +4,8 @@ import argparse
 from pathlib import Path
 
 from crossfoot.cli.options import add_file_options
-from crossfoot.cli.output import add_output_options, deliver
+from crossfoot.cli.output import add_output_options, check_output, deliver
 from crossfoot.cli.reading import read_file
-from crossfoot.destination import check_destination
 from crossfoot.pipeline.result import execute
 
 
@@ -23,7 +22,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.html:
-        check_destination(args.html, [args.file])
+    check_output(args, [args.file])
     document = read_file(args.file, args) if args.file else None
     return deliver(execute(args.program, document, strict=args.strict), args)

@@ -47,8 +47,9 @@ def append(path: Path, document: Document, question: str, program: Program | str
         "document": snapshot.to_record(excerpt),
     }
     lines = _lines(path) if path.is_file() else [""]
-    if first := next((line for line in lines if line.strip()), None):
-        _at_line(path, 1, lambda: _record(first))
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            _at_line(path, number, partial(_check_is_example, line))
     try:
         with path.open("a", encoding="utf-8") as file:
             file.write("\n" * bool(lines[-1]) + json.dumps(record) + "\n")
@@ -104,6 +105,15 @@ def _record(line: str) -> Record:
     if not isinstance(question, str) or not isinstance(program, str | None):
         raise DatasetError('give a "question" and a "program", which is null if there is no answer')
     return record
+
+
+def _check_is_example(line: str) -> None:
+    """A batch's answers have a version, a question and a program too."""
+    record = _record(line)
+    if "status" in record and "row" in record:
+        raise DatasetError("this is a batch's answer; name a file of saved examples")
+    if record.keys().isdisjoint(("document", "file", "table", "text")):
+        raise DatasetError("not a saved example, since it has no report; name another file")
 
 
 def _document(record: Record, open_report: Callable[[str], Document]) -> Document:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import sqlite3
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import closing
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from openpyxl import load_workbook
+from openpyxl.comments import Comment
 
 import crossfoot
 from crossfoot import CrossfootError, ask_many, run_batch
@@ -170,6 +172,69 @@ def test_nothing_unrelated_is_destroyed():
         with pytest.raises(CrossfootError, match=out):
             run_batch("q.csv", out)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def with_a_sheet(name):
+    book = load_workbook(name)
+    book.create_sheet("Mine")["A1"] = "my notes"
+    book.save(name)
+
+
+def with_a_comment(name):
+    book = load_workbook(name)
+    book.active["B2"].comment = Comment("check this", "me")
+    book.save(name)
+
+
+def with_a_correction(name):
+    Path(name).write_bytes(Path(name).read_bytes().replace(b"answered", b"checked"))
+
+
+@pytest.mark.parametrize(
+    ("out", "edit"),
+    [
+        ("a.xlsx", with_a_sheet),
+        ("a.xlsx", with_a_comment),
+        ("a.csv", with_a_correction),
+        ("a.jsonl", with_a_correction),
+    ],
+)
+def test_edited_answers_are_kept(out, edit, asked):
+    run_batch(questions(ROWS[:1]), out)
+    edit(out)
+    edited = Path(out).read_bytes()
+    with pytest.raises(CrossfootError, match="--overwrite"):
+        run_batch("q.csv", out)
+    assert Path(out).read_bytes() == edited and len(asked) == 1
+    run_batch("q.csv", out, overwrite=True)
+    assert written(out)[0]["status"] == "answered"
+
+
+def test_an_edit_during_the_run_is_kept_and_so_are_the_answers(asked):
+    run_batch(questions(ROWS[:2]), "a.csv")
+    with pytest.raises(CrossfootError, match="--overwrite"):
+        run_batch("q.csv", "a.csv", progress=lambda *_: with_a_correction("a.csv"))
+    assert written("a.csv")[0]["status"] == "checked"
+    run_batch("q.csv", "a.csv", overwrite=True)
+    assert len(asked) == 4
+
+
+def test_a_report_is_known_by_its_content_and_not_by_size_or_time(asked):
+    interrupted(questions([("sales.csv", "lookup(T1!B2)"), ROWS[3]]), "a.jsonl", after=2)
+    sales, before = Path("sales.csv"), os.stat("sales.csv")
+    sales.write_bytes(sales.read_bytes().replace(b"8120", b"8121"))
+    os.utime(sales, ns=(before.st_atime_ns, before.st_mtime_ns))
+    os.utime("report.html", (0, 0))
+    run_batch("q.csv", "a.jsonl")
+    assert [row["value"] for row in written("a.jsonl")] == [8121, 3412] and len(asked) == 3
+
+
+def test_a_journal_that_knew_reports_by_size_and_time_still_opens():
+    interrupted(questions(ROWS), "a.csv", after=5)
+    with closing(sqlite3.connect("a.csv.partial")) as database, database:
+        database.execute("UPDATE answers SET key = json_set(key, '$[1]', json('[120, 17]'))")
+    run_batch("q.csv", "a.csv")
+    assert [int(row["value"]) for row in written("a.csv")] == VALUES
 
 
 def test_two_runs_do_not_share_an_output():

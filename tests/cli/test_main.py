@@ -93,6 +93,25 @@ def test_html_is_written_beside_the_usual_output(cli):
     assert Path("page.html").read_text().startswith("<!DOCTYPE html>")
 
 
+def test_html_replaces_only_an_unedited_page_of_ours(cli):
+    page = Path("page.html")
+    assert [cli("run", f"add({n}, 70)", "--html", "page.html").status for n in (1, 2)] == [0, 0]
+    assert "72" in page.read_text()
+    for content in (page.read_text() + "<p>Checked</p>", "my notes"):
+        page.write_text(content)
+        refused = cli("run", "add(1, 2)", "--html", "page.html")
+        assert (refused.status, page.read_text()) == (2, content) and "--overwrite" in refused.err
+    assert cli("run", "add(1, 2)", "--html", "page.html", "--overwrite").status == 0
+    assert page.read_text().startswith("<!DOCTYPE html>")
+
+
+def test_html_can_go_to_a_pipe():
+    done = subprocess.run(
+        [*COMMAND, "run", "add(1, 2)", "--html", "/dev/stdout"], capture_output=True
+    )
+    assert done.stdout.startswith(b"<!DOCTYPE html>")
+
+
 @pytest.mark.parametrize(
     "command", [["ask", "report.html", QUESTION], ["run", GROWTH, "report.html"]]
 )

@@ -88,3 +88,20 @@ def test_a_wrong_line_is_named(tmp_path, change, message):
     path.write_text("\n" + json.dumps(line | change))
     with pytest.raises(CrossfootError, match=message):
         saved.examples(path)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"row": 1, "status": "answered", "file": "a.csv", "question": "Q?", "program": "add(1, 2)"},
+        {"question": "Q?", "program": None},
+        {"note": "mine"},
+    ],
+)
+def test_only_a_file_of_examples_is_appended_to(tmp_path, other):
+    example = {"version": 1, "table": SALES, "question": "Profit?", "program": None}
+    path = write(tmp_path / "mine.jsonl", [example, {"version": 1, **other}])
+    before = path.read_bytes()
+    with pytest.raises(CrossfootError, match="line 2"):
+        saved.append(path, REPORT, "Sales in all?", "add(946, 811)")
+    assert path.read_bytes() == before

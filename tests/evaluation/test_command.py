@@ -43,8 +43,9 @@ def test_the_other_prediction_files(tmp_path):
     [
         ("tatqa dev.json", "layout"),
         ("finqa nothing.json", "cannot read"),
-        ("finqa dev.json --predictions dev.json", "is an input"),
-        ("finqa dev.json --predictions no/out.json", "cannot write"),
+        ("finqa dev.json --predictions dev.json", "one of the inputs"),
+        ("finqa dev.json --predictions no/out.json", "no folder"),
+        ("finqa other.json --predictions dev.json", "--overwrite"),
     ],
 )
 def test_bad_input_gets_one_line(tmp_path, monkeypatch, capsys, arguments, message):

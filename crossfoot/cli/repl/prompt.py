@@ -1,6 +1,5 @@
 """The REPL at a terminal: line editing, history and highlighting."""
 
-import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +13,7 @@ from prompt_toolkit.lexers import Lexer
 
 from crossfoot.cli.repl.completion import ReplCompleter
 from crossfoot.cli.repl.shell import Shell, is_program
+from crossfoot.destination import state_folder
 from crossfoot.explain.grid import text
 from crossfoot.grammar.operations import OPERATIONS
 
@@ -70,8 +70,7 @@ class _Highlighter(Lexer):
 
 def _history() -> History:
     """In a file that only its owner can read; where none can be written, for this run alone."""
-    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
-    path = Path(state, "crossfoot", "history")
+    path = state_folder() / "history"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(mode=0o600)
