@@ -4,13 +4,22 @@ Tables, sentences and a sentence's figures are numbered from 1, as programs name
 ``T2!C5`` is cell C5 of the second table, and ``S7.1`` the first figure of the seventh sentence.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
+
+from crossfoot.document.survey import Survey
+
+if TYPE_CHECKING:
+    from crossfoot.facts.report import Facts
 
 HeaderPath = tuple[str, ...]
 """Header names, outermost first."""
+Spot = tuple[int, int, int]
+"""A cell's table, row and column; or 0, a sentence's number and where a figure starts in it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +80,9 @@ class Sentence:
     headings: HeaderPath = ()
     place: Place = NOWHERE
 
+    def spot(self, figure: Figure) -> Spot:
+        return 0, self.number, figure.start
+
 
 @dataclass(frozen=True, slots=True)
 class Cell:
@@ -91,6 +103,12 @@ class Cell:
     missing: bool = False
     """Whether `raw` says that there is no figure ("n/a", ".."), as opposed to being text."""
     place: Place = NOWHERE
+    unreadable: str = ""
+    """Why a figure that belongs here cannot be had. No sum or maximum may pass over it."""
+
+    @property
+    def spot(self) -> Spot:
+        return self.table, self.row, self.column
 
     @property
     def address(self) -> str:
@@ -137,8 +155,36 @@ class Table:
         return [row.path for row in self.rows] + [column.path for column in self.columns]
 
     @cached_property
+    def survey(self) -> Survey:
+        return Survey(self)
+
+    @cached_property
     def _by_position(self) -> dict[tuple[int, int], Cell]:
         return {(cell.row, cell.column): cell for cell in self.cells}
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """What a filer says of one figure, in inline XBRL."""
+
+    concept: str
+    """"Assets" for us-gaap:Assets. Any other taxonomy's keeps its prefix."""
+    value: Fraction
+    """The digits with their natural sign. `value * scale` is the true amount."""
+    scale: Fraction
+    unit: str
+    """Such as "USD", "shares", "USD/shares" or "pure"."""
+    end: date
+    months: int | None
+    """None for a balance."""
+    dimensions: tuple[tuple[str, str], ...] = ()
+    """Axes and their members. A company-wide figure has none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Company:
+    names: tuple[str, ...] = ()
+    tickers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +195,16 @@ class Document:
     sentences: tuple[Sentence, ...] = field(default=(), repr=False)
     name: str = ""
     """The file that it was read from, if any."""
+    tags: Mapping[Spot, tuple[Tag, ...]] = field(default_factory=dict, repr=False)
+    """One figure may have several, as earnings per share do when "basic and diluted"."""
+    filer: Company | None = field(default=None, repr=False)
+    """As the tags name it."""
+
+    @cached_property
+    def facts(self) -> "Facts":
+        from crossfoot.facts.report import Facts
+
+        return Facts(self)
 
 
 def column_letters(column: int) -> str:

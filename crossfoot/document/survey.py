@@ -1,13 +1,15 @@
 """Facts about a table's cells that depend on their neighbours, worked out once for each table."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable
 from enum import IntEnum
 from fractions import Fraction
-from threading import Lock
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING
 
-from crossfoot.document.model import Cell, Table
+if TYPE_CHECKING:
+    from crossfoot.document.model import Cell, Table
 
 
 class Rank(IntEnum):
@@ -73,12 +75,5 @@ def context(table: Table) -> str:
     return ". ".join(name for name in names if name)
 
 
-_surveys: WeakKeyDictionary[Table, Survey] = WeakKeyDictionary()
-_lock = Lock()
-
-
 def survey(table: Table) -> Survey:
-    with _lock:
-        if table not in _surveys:
-            _surveys[table] = Survey(table)
-        return _surveys[table]
+    return table.survey

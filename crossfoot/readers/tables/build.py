@@ -5,13 +5,13 @@ import re
 from crossfoot.document.figures import is_nil
 from crossfoot.document.fiscal import Calendar
 from crossfoot.document.model import Cell, Column, HeaderPath, Place, Row, Table
+from crossfoot.facts.sums import Figures, find_sums
 from crossfoot.readers.tables.context import Context
 from crossfoot.readers.tables.draft import Draft
 from crossfoot.readers.tables.entries import Entry
 from crossfoot.readers.tables.labels import clean, is_total, path_of
 from crossfoot.readers.tables.measures import Measurer
 from crossfoot.readers.tables.sections import Placed, place_rows
-from crossfoot.readers.tables.subtotals import Figures, find_sums
 from crossfoot.readers.tables.timing import Timer
 
 SAMPLE = 12
@@ -33,14 +33,15 @@ def build_table(
     for position, (item, row) in enumerate(zip(placed, rows, strict=True)):
         column_paths, periods = paths[item.row.header], timer.periods(position)
         for entry, column, value, unit, scale in measurer.measure_row(item):
-            missing = entry.void and value is None
+            unreadable = entry.source.unreadable
+            missing = bool(unreadable) or (entry.void and value is None)
             cells.append(
                 Cell(
                     number,
                     row.index,
                     column,
                     entry.text,
-                    value,
+                    None if unreadable else value,
                     row.path,
                     column_paths[column],
                     unit,
@@ -48,6 +49,7 @@ def build_table(
                     periods[column],
                     missing,
                     entry.source.place,
+                    unreadable,
                 )
             )
     corner = clean(" ".join(dict.fromkeys(draft.layout.header.corner)))

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from crossfoot.document.model import HeaderPath
+from crossfoot.facts.sums import Figures, find_sums
 from crossfoot.readers.tables.labels import clean, is_time, is_total
 from crossfoot.readers.tables.layout import BodyRow
-from crossfoot.readers.tables.subtotals import Figures, find_sums
 
 LOOK_AHEAD = 80
 _FILLER = re.compile(
@@ -49,7 +49,7 @@ class _Section:
 def place_rows(rows: list[BodyRow], vectors: list[Figures]) -> list[Placed]:
     """`vectors` holds the figures of each of the rows."""
     totals = [bool(row.data) and (is_total(clean(row.text)) or not row.text) for row in rows]
-    sums = find_sums(vectors, totals)
+    sums = {position: found.first for position, found in find_sums(vectors, totals).items()}
     parents = _parents(rows, vectors, totals, sums)
     stack: list[_Section] = []
     placed: list[Placed] = []
@@ -98,8 +98,8 @@ def _parents(
     ]
     upward = find_sums(vectors[::-1], totals[::-1], (1,)) if any(free) else {}
     parents = {
-        last - position: (last - first, True)
-        for position, first in upward.items()
+        last - position: (last - found.first, True)
+        for position, found in upward.items()
         if free[last - position]
     }
     for position, row in enumerate(rows[:-1]):

@@ -1,6 +1,7 @@
 """Totals that are known by adding up, whatever they are called."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 Figures = Sequence[float | None]
 """The figures of one row, or of one column; None where there is none that could be added."""
@@ -8,32 +9,43 @@ Figures = Sequence[float | None]
 MAX_PARTS = 40
 
 
+class Sum(NamedTuple):
+    parts: tuple[tuple[int, int], ...]
+    """The sign and position of each."""
+    first: int
+    """The position of the first vector that goes into it, through the parts of its parts."""
+
+
 def find_sums(
     vectors: Sequence[Figures], named: Sequence[bool], signs: tuple[int, ...] = (1, -1)
-) -> dict[int, int]:
-    """For each vector that sums those just before it, the position of the first of them.
+) -> dict[int, Sum]:
+    """The vectors that sum those just before them, by position.
 
     A total stands in for its parts in later sums. `named` marks the vectors that are called
     totals, for which less evidence is enough. With the sign -1, the later parts may be taken from
     the first, as costs are from revenue.
     """
-    sums: dict[int, int] = {}
+    sums: dict[int, Sum] = {}
     open_parts: list[int] = []
     for position, vector in enumerate(vectors):
         before = [vectors[index] for index in open_parts[-MAX_PARTS:]]
-        count = _count_parts(vector, before, named[position], signs)
+        count, sign = _count_parts(vector, before, named[position], signs)
         if count:
-            sums[position] = sums.get(open_parts[-count], open_parts[-count])
+            head, *rest = open_parts[-count:]
+            parts = ((1, head), *((sign, part) for part in rest))
+            sums[position] = Sum(parts, sums[head].first if head in sums else head)
             del open_parts[-count:]
         if any(vector):
             open_parts.append(position)
     return sums
 
 
-def _count_parts(total: Figures, before: list[Figures], named: bool, signs: tuple[int, ...]) -> int:
+def _count_parts(
+    total: Figures, before: list[Figures], named: bool, signs: tuple[int, ...]
+) -> tuple[int, int]:
     probe = next((index for index, value in enumerate(total) if value), None)
     if probe is None or len(before) < 2:
-        return 0
+        return 0, 1
     target, running = total[probe] or 0.0, 0.0
     slack = _slack(target)
     for count, part in enumerate(reversed(before), 1):
@@ -43,9 +55,9 @@ def _count_parts(total: Figures, before: list[Figures], named: bool, signs: tupl
             for sign in signs:
                 near = abs(gap + sign * running) <= room
                 if near and _adds_up(total, before[-count:], sign, named):
-                    return count
+                    return count, sign
         running += value
-    return 0
+    return 0, 1
 
 
 def _slack(value: float) -> float:

@@ -1,0 +1,51 @@
+"""A table's figures, gathered into series over periods."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from crossfoot.document.model import Cell, HeaderPath, Table
+from crossfoot.document.periods import without_periods
+from crossfoot.facts.model import Line
+
+MAX_ROWS = 400
+"""No statement is longer. A longer table is data, and its cells are left out of lines."""
+
+
+def find_lines(tables: Iterable[Table]) -> tuple[Line, ...]:
+    timeless = _Timeless()
+    lines: list[Line] = []
+    for table in tables:
+        if len(table.rows) <= MAX_ROWS and len(table.columns) <= MAX_ROWS:
+            for cells in _series(table, timeless):
+                paths = timeless[cells[0].row_path], timeless[cells[0].column_path]
+                lines.append(Line(len(lines), table, tuple(cells), *paths))
+    return tuple(lines)
+
+
+class _Timeless(dict[HeaderPath, HeaderPath]):
+    def __missing__(self, path: HeaderPath) -> HeaderPath:
+        names = (" ".join(without_periods(name).split()).strip(" ,:;-–—") for name in path)
+        self[path] = kept = tuple(name for name in names if name.strip("() "))
+        return kept
+
+
+def _series(table: Table, timeless: _Timeless) -> Iterator[list[Cell]]:
+    """Rows or columns of one name are one series only if their periods differ."""
+    series: dict[object, list[Cell]] = {}
+    rows: Counter[object] = Counter()
+    for cells in table.survey.rows.values():
+        figures = [cell for cell in cells if cell.value is not None]
+        if not figures:
+            continue
+        name = timeless[figures[0].row_path]
+        periods = frozenset(cell.period for cell in figures)
+        # A row that itself runs over periods goes on in no other row.
+        twin = (name, periods) if len(periods) == 1 else name
+        rows[twin] += 1
+        row = name, rows[twin], len(periods) == 1
+        columns: dict[object, int] = {}
+        for cell in figures:
+            column = timeless[cell.column_path], cell.unit == "percent"
+            nth = columns[column, cell.period] = columns.get((column, cell.period), 0) + 1
+            series.setdefault((row, column, nth), []).append(cell)
+    yield from series.values()

@@ -1,0 +1,131 @@
+"""The tagger: a small network, learned from filings' tags, that says what untagged figures are.
+
+Hashes are looked up as vectors, pooled into texts and groups, and set side by side, slot by slot.
+One hidden layer for lines and one for prose feed the same outputs. It needs only numpy.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from functools import cache
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crossfoot.document.model import Figure, Sentence
+from crossfoot.facts import features
+from crossfoot.facts.concepts import Concepts
+from crossfoot.facts.features import Features
+from crossfoot.facts.model import UNKNOWN, Kind, Line, Meaning, Quantity, TableKind
+
+FILE = "tagger.npz"
+SHIPPED = Path(__file__).parent.parent / "weights" / FILE
+
+KINDS = slice(0, len(TableKind))
+QUANTITIES = slice(KINDS.stop, KINDS.stop + len(Quantity))
+WIDE, BALANCE, FLIPPED, OTHER = range(QUANTITIES.stop, QUANTITIES.stop + 4)
+"""The outputs. From `OTHER`, which is any concept that it does not know, they are concepts."""
+
+FAINT = 0.002
+"""A probability below this is not kept."""
+NAMED = 0.3
+"""Below this, no concept is named."""
+_BATCH = 4096
+
+Floats = NDArray[np.float32]
+
+
+class Tagger:
+    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        self._arrays = {
+            name: array.astype(np.float32) if array.dtype == np.float16 else array
+            for name, array in arrays.items()
+        }
+        self.concepts = Concepts(**json.loads(self._arrays["concepts"].tobytes()))
+
+    def tag_lines(self, lines: Sequence[Line]) -> tuple[list[Meaning], dict[int, Kind]]:
+        """The meaning of each line, and the kind of each table that has any, by its number."""
+        meanings: list[Meaning] = []
+        kinds: dict[int, Kind] = {}
+        outputs = self.outputs(features.of_lines(lines), "lines")
+        for number, own in groupby(lines, key=lambda line: line.table.number):
+            rows = outputs[len(meanings) : len(meanings) + len(list(own))]
+            chances = _softmax(rows[:, KINDS].mean(0))
+            kinds[number] = Kind(list(TableKind)[int(chances.argmax())], float(chances.max()))
+            silent = kinds[number].kind is TableKind.NONE
+            meanings += [UNKNOWN] * len(rows) if silent else self._meanings(rows)
+        return meanings, kinds
+
+    def tag_figures(self, figures: Sequence[tuple[Sentence, Figure]]) -> list[Meaning]:
+        return self._meanings(self.outputs(features.of_figures(figures), "figures"))
+
+    def outputs(self, seen: Features, layer: str) -> Floats:
+        arrays = self._arrays
+        hashes = np.fromiter(chain.from_iterable(seen.texts), np.uint32)
+        rows = np.searchsorted(arrays["hashes"][:-1], hashes)
+        steps = arrays["steps"][rows] * (arrays["hashes"][rows] == hashes)
+        texts = _pooled(arrays["vectors"][rows] * steps[:, None], seen.texts)
+        groups = _pooled(texts[list(chain.from_iterable(seen.groups))], seen.groups)
+        outputs = np.empty((len(seen.items), len(arrays["out.bias"])), np.float32)
+        for start in range(0, len(seen.items), _BATCH):
+            items = np.array(seen.items[start : start + _BATCH])
+            inputs = groups[items].reshape(len(items), -1)
+            hidden = np.maximum(inputs @ arrays[f"{layer}.weight"].T + arrays[f"{layer}.bias"], 0)
+            outputs[start : start + _BATCH] = hidden @ arrays["out.weight"].T + arrays["out.bias"]
+        return outputs
+
+    def _meanings(self, outputs: Floats) -> list[Meaning]:
+        chances = _softmax(outputs[:, OTHER:])[:, 1:]
+        found: list[dict[str, float]] = [{} for _ in outputs]
+        rows, columns = np.nonzero(chances > FAINT)
+        kept = zip(rows.tolist(), columns.tolist(), chances[rows, columns].tolist(), strict=True)
+        for row, column, chance in kept:
+            found[row][self.concepts.known[column]] = chance
+        quantities, names = _softmax(outputs[:, QUANTITIES]), list(Quantity)
+        flags = (0.5 + np.tanh(outputs[:, WIDE:OTHER] / 2) / 2).tolist()
+        meanings = []
+        for concepts, (wide, balance, flipped), quantity, sure in zip(
+            found, flags, quantities.argmax(1).tolist(), quantities.max(1).tolist(), strict=True
+        ):
+            best = max(concepts, key=concepts.__getitem__, default="")
+            chance = self.concepts.chance(concepts, best)
+            named = (best, chance) if chance >= NAMED else (None, 0.0)
+            sign = -1 if flipped > 0.5 else 1
+            meanings.append(Meaning(*named, concepts, wide, balance, names[quantity], sure, sign))
+        return meanings
+
+
+def _pooled(vectors: Floats, bags: Sequence[Sequence[int]]) -> Floats:
+    """Each bag's sum, over the root of its size."""
+    sizes = np.fromiter(map(len, bags), np.int64)
+    starts = np.cumsum(sizes) - sizes
+    pooled = np.zeros((len(bags), vectors.shape[1]), np.float32)
+    # Bags of one size are summed at once, which is several times as fast as `reduceat`.
+    for size in set(sizes.tolist()) - {0}:
+        (chosen,) = np.nonzero(sizes == size)
+        pooled[chosen] = vectors[starts[chosen, None] + np.arange(size)].sum(1) / size**0.5
+    return pooled
+
+
+def _softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(-1, keepdims=True))
+    chances: Floats = powers / powers.sum(-1, keepdims=True)
+    return chances
+
+
+def save(path: Path, arrays: Mapping[str, Any], concepts: Concepts) -> None:
+    text = np.frombuffer(json.dumps(asdict(concepts)).encode(), np.uint8)
+    with path.open("wb") as file:
+        np.savez(file, concepts=text, **arrays)
+
+
+@cache
+def load_tagger(path: Path = SHIPPED) -> Tagger | None:
+    """None where there is no such file."""
+    if not path.is_file():
+        return None
+    with np.load(path, allow_pickle=False) as arrays:
+        return Tagger(dict(arrays))
