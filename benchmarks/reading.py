@@ -38,7 +38,7 @@ def measure_here(job: str, path: Path) -> None:
 
     for reader in ("delimited", "html", "markdown", "pdf", "workbook"):
         importlib.import_module(f"crossfoot.readers.{reader}")
-    importlib.import_module("charset_normalizer")
+    importlib.import_module("bs4")
     memory, start = peak_megabytes(), time.process_time()
     _kept = read(path) if job == "read" else lxml.html.fromstring(path.read_bytes())
     print(json.dumps([time.process_time() - start, peak_megabytes() - memory]))

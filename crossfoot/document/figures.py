@@ -17,7 +17,7 @@ from crossfoot.document.model import Figure
 from crossfoot.document.periods import without_periods
 from crossfoot.document.scales import BASIS_POINT, CURRENCIES, CURRENCY, ONE, PERCENT, SCALES
 
-_MINUS = "[-−–—‒‐‑]"
+_MINUS = "[-−–—‒‐‑﹣]"
 _SPACE = "[ \u00a0\u202f\u2009]"
 # Digit runs are bounded: a cell of a million digits is text, not a sum to be worked out.
 _DIGITS = {
@@ -39,7 +39,8 @@ _CELL = {
         r"(?: \( (?P=digits) \))?(?P<closed>\s*\))?"
         rf"(?:\s*(?P<scale>{_SCALE_WORD}|[kmb])\b)?"
         rf"(?:\s*(?:{_PROPORTION}|(?P<currency>{CURRENCY})|(?P<unit>(?:{_UNIT}|x)\b|¢)))?"
-        rf"(?: \( \+?[\d.,]* ?% \))?(?P<after>\s*\)|{_MINUS})?"
+        rf"(?: \( \+?[\d.,]* ?% \))?(?P<after>\s*\)| ?{_MINUS})?"
+        r"(?: ?\(?(?P<side>[cd]r)\b\.?\)?)?"
         rf"(?P<each>\s*(?:per |/ ?)share)?(?:[\s,]*(?:{_MARK})){{0,4}}(?: ?[epr])?",
         re.IGNORECASE,
     )
@@ -82,14 +83,17 @@ _NEGATIVE = re.compile(rf"\(|{_MINUS}")
 _NIL = re.compile(rf"(?:{CURRENCY})?\s*\(?(?:(?:{_MINUS}|[―─_]){{1,3}}|nil|-0-)\)?\s*[%$€]?", re.I)
 _MISSING = re.compile(
     r"[$€£]? ?(?:n\.? ?/? ?[amsr]\.?|\.{2,3}|…|\*{1,3}|[xf†‡]|nan|none|null|#n/a"
-    r"|#(?:div/0|value|ref)!"
+    r"|#(?:div/0|value|ref|num|null)!|#name\?|tb[acd]"
     r"|not (?:applicable|available|meaningful)|\((?:na|d|s|x)\)) ?%?",
     re.IGNORECASE,
 )
 
 
 def parse_figure(text: str, decimal: str = ".") -> Figure | None:
-    """The figure that is the whole of `text`, footnote marks aside. None for anything else."""
+    """The figure that is the whole of `text`, footnote marks aside. None for anything else.
+
+    As in a ledger, "2,350 CR" is negative and "2,350 DR" positive. "₹2,350 Cr" is in crores.
+    """
     if decimal == "." and _BARE.fullmatch(text):
         return Figure(text, Fraction(Decimal(text.replace(",", ""))), 0, len(text))
     match = _CELL[decimal].fullmatch(_narrowed(text).strip())
@@ -100,9 +104,14 @@ def parse_figure(text: str, decimal: str = ".") -> Figure | None:
     before, after = match["before"], match["after"] or ""
     if (match["closed"] or ")" in after) and "(" not in before:
         return None
-    negative = _NEGATIVE.search(before + after)
+    negative = bool(_NEGATIVE.search(before + after))
     value, unit, scale = _amount(match, decimal)
     scale = scale or (ONE if match["each"] else None)
+    if match["side"] and match["side"].lower() == "cr":
+        if unit == "INR" and not scale:
+            scale = SCALES["crore"]
+        else:
+            negative = True
     return Figure(text, -value if negative else value, 0, len(text), unit, scale)
 
 

@@ -16,7 +16,11 @@ Progress = Callable[[int, int], None]
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
+_MARKUP = re.compile(r"<[a-zA-Z/!][^<>]*>|&#?\w+;")
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_MISDECLARED = ["iso-8859-1", "iso8859-1", "latin1", "latin-1", "utf-16"]
+"""Browsers do not take a page at its word on these. Its dashes would become control codes."""
 
 
 def decode(data: bytes, encoding: str | None) -> str:
@@ -31,11 +35,17 @@ def decode(data: bytes, encoding: str | None) -> str:
 
 
 def _detected(data: bytes) -> str | None:
-    from charset_normalizer import from_bytes
+    """By a byte-order mark, as UTF-8 if valid, as a page declares, or else as Windows-1252."""
+    from bs4.dammit import EncodingDetector, UnicodeDammit
 
-    # Unrestricted, it misreads short files. Tables look like noise to it, hence the threshold.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    return None if match is None else str(match)
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True) or "utf-8"
+    # Any bytes pass for Latin-1, so naming it last keeps the library from guessing.
+    found = UnicodeDammit(
+        data,
+        user_encodings=["utf-8", declared, "cp1252", "l1"],
+        exclude_encodings=_MISDECLARED,
+    )
+    return None if found.original_encoding == "l1" else found.unicode_markup
 
 
 def _decoded_as(data: bytes, encoding: str) -> str:
@@ -62,6 +72,22 @@ class Source:
 
     def line_place(self, offset: int) -> Place:
         return Place(line=bisect_right(self._line_starts, offset))
+
+    def narrowed(self, place: Place, parts: Iterable[str]) -> Iterator[Place]:
+        """The place of each of the texts that stand one after another within a place."""
+        start, end = place.span or (0, 0)
+        shown = _MARKUP.sub(lambda markup: " " * len(markup[0]), self.text[start:end])
+        position = 0
+        for part in parts:
+            # Tags or entities may part a sign from its digits.
+            digits = _DIGITS.search(part)
+            for written in (part, digits[0] if digits else part):
+                if (found := shown.find(written, position)) >= 0:
+                    position = found + len(written)
+                    yield self.place(start + found, start + position)
+                    break
+            else:
+                yield place
 
     def lines(self, start: int, end: int) -> Iterator[tuple[int, str]]:
         """Each line between two offsets: where it starts, and its text without the line end."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -11,11 +11,15 @@ from crossfoot.document.model import Figure
 from crossfoot.document.raw import Grid, RawCell
 from crossfoot.document.scales import CURRENCY
 from crossfoot.readers.tables.decimals import decimal_mark
+from crossfoot.readers.tables.stacks import STACKED, is_stack, unstacked
 
+INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+"""Soft hyphens, zero-width spaces and marks of direction."""
 _OPENER = re.compile(rf"(?:{CURRENCY}) ?\(?|\(\$?", re.IGNORECASE)
 _CLOSER = re.compile(r"(?:\) ?%?|% ?\)?|\)? ?(?:pts?\.?|bps?|x))(?: ?\(\w\)| ?\*+)*")
 _MARK = re.compile(r"(?:\((?:[1-9]|[a-z])\),? ?)+|\[\w\]")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.0)?(?: ?(?:\( ?\w{1,2} ?\)|\*+|[AEFPaefpr]),?)*")
+_UNKNOWN_SIGN = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]|â[€ˆ].|Â.")
 _RULE = re.compile(r"[-=_─ ]{4,}")
 
 
@@ -33,6 +37,8 @@ class Entry:
     """Whether the figure might be a year."""
     void: bool
     """Whether it is a dash or a mark such as "n/a"."""
+    unreadable: str = ""
+    """As `RawCell.unreadable`. Such an entry is void."""
 
     @property
     def amount(self) -> bool:
@@ -42,31 +48,56 @@ class Entry:
     def words(self) -> bool:
         return self.figure is None and not self.void
 
+    def refuse(self, reason: str) -> None:
+        self.figure, self.year, self.void, self.unreadable = None, False, True, reason
+        if is_nil(self.text):
+            self.text = "?"
+
 
 Line = list[Entry]
 """The entries of one row, from left to right. Never empty."""
 
 
 def lines_of(grid: Grid) -> list[Line]:
+    # A workbook's rows keep their real numbers, so none can be split.
+    if grid.place.sheet is None:
+        grid = replace(grid, cells=unstacked(grid.cells))
     decimal = decimal_mark(grid)
     rows: dict[int, Line] = defaultdict(list)
     for cell in grid.cells:
         text, figure, year, void = _read(cell.text, "." if cell.typed else decimal)
         if text:
             last = cell.column + cell.colspan - 1
-            rows[cell.row].append(Entry(cell, text, cell.column, last, figure, year, void))
+            entry = Entry(cell, text, cell.column, last, figure, year, void)
+            if cell.unreadable:
+                entry.refuse(cell.unreadable)
+            elif "\n" in cell.text and is_stack(cell.text):
+                entry.refuse(STACKED)
+            elif not figure and _is_garbled(text, decimal):
+                entry.refuse("it has a character that may be a sign, and cannot be made out")
+            rows[cell.row].append(entry)
     lines = [_merge_repeats(_join_signs(rows[row], decimal)) for row in sorted(rows)]
     return _without_marks(_without_twins([line for line in lines if line]))
 
 
 @lru_cache(maxsize=1 << 16)
 def _read(raw: str, decimal: str) -> tuple[str, Figure | None, bool, bool]:
-    text = " ".join(raw.replace("\u200b", "").split())
+    if not raw.isprintable():
+        # Python takes the last four control codes for spaces. In a PDF, one may be a minus.
+        raw = re.sub("[\x1c-\x1f]", "\ufffd", INVISIBLE.sub("", raw))
+    text = " ".join(raw.split())
     if figure := parse_figure(text, decimal):
         return text, figure, _YEAR.fullmatch(text) is not None, False
     if _RULE.fullmatch(text):
         return "", None, False, False
     return text, None, False, is_nil(text) or is_missing(text)
+
+
+def _is_garbled(text: str, decimal: str) -> bool:
+    """Whether it is a figure but for characters that a font or a wrong encoding has lost."""
+    if len(text) > 60 or not _UNKNOWN_SIGN.search(text):
+        return False
+    return parse_figure(_UNKNOWN_SIGN.sub("", text).strip(), decimal) is not None
 
 
 def _join_signs(line: Line, decimal: str) -> Line:
@@ -97,7 +128,7 @@ def _is_closer(entry: Entry) -> bool:
 
 def _rewrite(entry: Entry, text: str, decimal: str) -> None:
     read = _read(text, "." if entry.source.typed else decimal)
-    if read[1] or read[3]:
+    if (read[1] or read[3]) and not entry.unreadable:
         entry.text, entry.figure, entry.year, entry.void = read
 
 

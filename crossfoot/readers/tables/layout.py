@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from crossfoot.document.periods import find_periods
 from crossfoot.readers.tables.dates import spell_out_dates
+from crossfoot.readers.tables.doubts import refuse_spoilt, settle_sides, settle_years
 from crossfoot.readers.tables.entries import Entry, Line
 from crossfoot.readers.tables.labels import clean, is_time, is_unfinished, is_unit
 from crossfoot.readers.tables.stub import Stub, find_stub, move_labels_left
@@ -56,6 +57,8 @@ def lay_out(lines: list[Line]) -> Layout:
         return Layout([], Header([], []), Stub(0))
     spell_out_dates(lines)
     move_labels_left(lines)
+    settle_years(lines)
+    settle_sides(lines)
     left = min(line[0].first for line in lines)
     depth = _header_depth(lines, left)
     stub = find_stub(lines[:depth], lines[depth:])
@@ -66,6 +69,7 @@ def lay_out(lines: list[Line]) -> Layout:
     _add_body(layout, lines[depth:])
     while layout.rows and not layout.rows[-1].data:
         layout.footnotes[:0] = layout.rows.pop().labels
+    refuse_spoilt([row.data for row in layout.rows])
     return layout
 
 
