@@ -103,7 +103,7 @@ def of_lines(lines: Sequence[Line]) -> Features:
                     features.of_names(cell.row_path[:-1]),
                     features.of_names(tuple(rows[max(at - 1, 0) : at])),
                     features.of_names(tuple(rows[at + 1 : at + 2])),
-                    features.of_names(line.column_path),
+                    features.of_names(cell.column_path),
                     *shared,
                     features.of_marks(shape),
                     features.of_marks(standings[line.number]),

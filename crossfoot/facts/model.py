@@ -63,6 +63,8 @@ class Meaning:
     quantity_probability: float = 0.0
     sign: int = 1
     """Turns the printed value into the natural one: -1 for "Net loss 1,832" and "Capex (40)"."""
+    forecast: float = 0.0
+    """The probability that a figure in prose is about what is still to come, as guidance is."""
     dimensions: tuple[tuple[str, str], ...] = ()
     tagged: bool = False
     """Whether the filer says all this, here or of the same figures elsewhere."""

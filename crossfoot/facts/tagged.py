@@ -113,6 +113,7 @@ def meaning_of(item: Cell | Figure, tags: tuple[Tag, ...]) -> Meaning:
         quantity_of(tag),
         1.0,
         -1 if tag.value.numerator * (item.value or 0).numerator < 0 else 1,
+        float(any("Forecast" in member for _, member in tag.dimensions)),
         tag.dimensions,
         tagged=True,
     )

@@ -26,7 +26,7 @@ SHIPPED = Path(__file__).parent.parent / "weights" / FILE
 
 KINDS = slice(0, len(TableKind))
 QUANTITIES = slice(KINDS.stop, KINDS.stop + len(Quantity))
-WIDE, BALANCE, FLIPPED, OTHER = range(QUANTITIES.stop, QUANTITIES.stop + 4)
+WIDE, BALANCE, FLIPPED, FORECAST, OTHER = range(QUANTITIES.stop, QUANTITIES.stop + 5)
 """The outputs. From `OTHER`, which is any concept that it does not know, they are concepts."""
 
 FAINT = 0.002
@@ -60,7 +60,7 @@ class Tagger:
         return meanings, kinds
 
     def tag_figures(self, figures: Sequence[tuple[Sentence, Figure]]) -> list[Meaning]:
-        return self._meanings(self.outputs(features.of_figures(figures), "figures"))
+        return self._meanings(self.outputs(features.of_figures(figures), "figures"), in_prose=True)
 
     def outputs(self, seen: Features, layer: str) -> Floats:
         arrays = self._arrays
@@ -77,7 +77,7 @@ class Tagger:
             outputs[start : start + _BATCH] = hidden @ arrays["out.weight"].T + arrays["out.bias"]
         return outputs
 
-    def _meanings(self, outputs: Floats) -> list[Meaning]:
+    def _meanings(self, outputs: Floats, *, in_prose: bool = False) -> list[Meaning]:
         chances = _softmax(outputs[:, OTHER:])[:, 1:]
         found: list[dict[str, float]] = [{} for _ in outputs]
         rows, columns = np.nonzero(chances > FAINT)
@@ -87,14 +87,15 @@ class Tagger:
         quantities, names = _softmax(outputs[:, QUANTITIES]), list(Quantity)
         flags = (0.5 + np.tanh(outputs[:, WIDE:OTHER] / 2) / 2).tolist()
         meanings = []
-        for concepts, (wide, balance, flipped), quantity, sure in zip(
+        for concepts, (wide, balance, flipped, forecast), quantity, sure in zip(
             found, flags, quantities.argmax(1).tolist(), quantities.max(1).tolist(), strict=True
         ):
             best = max(concepts, key=concepts.__getitem__, default="")
             chance = self.concepts.chance(concepts, best)
             named = (best, chance) if chance >= NAMED else (None, 0.0)
             sign = -1 if flipped > 0.5 else 1
-            meanings.append(Meaning(*named, concepts, wide, balance, names[quantity], sure, sign))
+            rest = names[quantity], sure, sign, forecast * in_prose
+            meanings.append(Meaning(*named, concepts, wide, balance, *rest))
         return meanings
 
 
