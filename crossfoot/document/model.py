@@ -42,7 +42,8 @@ class Place:
     """Where something stands in the original file. Each format fills what it has."""
 
     sheet: str | None = None
-    page: int | None = None
+    page: int | str | None = None
+    """As printed, in HTML: a page of the statements may be "F-5"."""
     line: int | None = None
     span: tuple[int, int] | None = None
     """Character offsets, the end excluded."""

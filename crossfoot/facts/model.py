@@ -146,3 +146,5 @@ class Total:
     """The sign and the index of each."""
     across: bool
     """Whether the indexes are of columns."""
+    adds_up: bool = True
+    """False for one that is known only from its label and its place."""

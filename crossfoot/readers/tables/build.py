@@ -33,7 +33,7 @@ def build_table(
     for position, (item, row) in enumerate(zip(placed, rows, strict=True)):
         column_paths, periods = paths[item.row.header], timer.periods(position)
         for entry, column, value, unit, scale in measurer.measure_row(item):
-            unreadable = entry.source.unreadable
+            unreadable = entry.unreadable
             missing = bool(unreadable) or (entry.void and value is None)
             cells.append(
                 Cell(
