@@ -47,6 +47,7 @@ def _table_record(table: Table) -> Record:
                 "at": [cell.row, cell.column],
                 "paths": [cell.row_path, cell.column_path],
                 "missing": cell.missing,
+                **({"unreadable": cell.unreadable} if cell.unreadable else {}),
                 **_amount_record(cell),
             }
             for cell in table.cells
@@ -93,6 +94,7 @@ def _table(number: int, record: Record) -> Table:
             row_path=tuple(cell["paths"][0]),
             column_path=tuple(cell["paths"][1]),
             missing=cell["missing"],
+            unreadable=cell.get("unreadable", ""),
             **_amount(cell),
         )
         for cell in record["cells"]

@@ -9,6 +9,7 @@ from crossfoot.errors import CrossfootError
 from crossfoot.explain.excerpt import Excerpt
 from crossfoot.explain.grid import draw, text, title_line
 from crossfoot.explain.words import counted, place_words
+from crossfoot.facts.report import Facts
 
 
 def table_numbered(document: Document, name: str) -> Table:
@@ -28,7 +29,7 @@ def summary_line(document: Document) -> Text:
 def contents_lines(document: Document) -> Iterator[Text]:
     for table in document.tables:
         size = f"  {counted(len(table.rows), 'row')}, {counted(len(table.columns), 'column')}"
-        yield title_line(table) + text(size, "dim")
+        yield title_line(table, document.facts) + text(size, "dim")
 
 
 def sentence_line(sentence: Sentence, marks: Mapping[int, str] | None = None) -> Text:
@@ -48,12 +49,15 @@ def sentence_line(sentence: Sentence, marks: Mapping[int, str] | None = None) ->
 
 
 def selection_lines(
-    excerpts: Sequence[Excerpt], sentences: Sequence[Sentence], width: int
+    excerpts: Sequence[Excerpt],
+    sentences: Sequence[Sentence],
+    width: int,
+    facts: Facts | None = None,
 ) -> Iterator[Text]:
     for position, excerpt in enumerate(excerpts):
         if position:
             yield Text()
-        yield from draw(excerpt, width, understood=True)
+        yield from draw(excerpt, width, understood=True, facts=facts)
         table = excerpt.table
         if len(excerpt.rows) < len(table.rows):
             yield text(f"({len(excerpt.rows):,} of {counted(len(table.rows), 'row')})", "dim")

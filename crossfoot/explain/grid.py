@@ -15,6 +15,8 @@ from rich.text import Text
 from crossfoot.document.model import Cell, HeaderPath, Row, Table, column_letters
 from crossfoot.explain.excerpt import Excerpt, Header, Label
 from crossfoot.explain.words import measure_words, period_words, place_words, printable
+from crossfoot.facts.model import TableKind
+from crossfoot.facts.report import Facts
 
 Marks = Mapping[tuple[int, int], str]
 """The style of each marked cell, by row and column."""
@@ -34,25 +36,34 @@ def text(content: str, style: str = "") -> Text:
     return Text(printable(content), style)
 
 
-def title_line(table: Table) -> Text:
+def title_line(table: Table, facts: Facts | None = None) -> Text:
     line = Text("  ").join([text(f"T{table.number}", "bold cyan"), text(table.title, "bold")])
     line.rstrip()
+    if facts and (kind := facts.kind(table).kind) is not TableKind.NONE:
+        line += text(f"  [{kind}]", "green")
     place = place_words(table.place)
     return line + text(f"  ({place})", "dim") if place else line
 
 
 def draw(
-    excerpt: Excerpt, width: int, *, marks: Marks | None = None, understood: bool = False
+    excerpt: Excerpt,
+    width: int,
+    *,
+    marks: Marks | None = None,
+    understood: bool = False,
+    facts: Facts | None = None,
 ) -> Iterator[Text]:
-    """With `understood`, also the period, unit and scale that the figures were given."""
-    yield title_line(excerpt.table)
+    """With `understood`, also periods, units and scales; with `facts`, its kind and concepts."""
+    yield title_line(excerpt.table, facts)
     for part in excerpt.parts():
-        yield from _Grid(part, width, marks or {}, understood).lines()
+        yield from _Grid(part, width, marks or {}, understood, facts).lines()
 
 
 class _Grid:
-    def __init__(self, excerpt: Excerpt, width: int, marks: Marks, understood: bool) -> None:
-        self.excerpt, self.width, self.marks = excerpt, width, marks
+    def __init__(
+        self, excerpt: Excerpt, width: int, marks: Marks, understood: bool, facts: Facts | None
+    ) -> None:
+        self.excerpt, self.width, self.marks, self.facts = excerpt, width, marks, facts
         self.outline = [line for line in excerpt.outline() if isinstance(line, Label)]
         self.usual = {name: self._usual(facet) for name, facet in _FACETS.items() if understood}
         self.margin = len(str(excerpt.rows[-1].index + 1)) + _SPACE if excerpt.rows else _SPACE
@@ -169,7 +180,19 @@ class _Grid:
                 notes += set(odd.values())
             else:
                 notes += [f"{column_letters(column)}: {words}" for column, words in odd.items()]
-        return ", ".join(notes)
+        notes += [
+            f"{cell.address} is unreadable: {cell.unreadable}" for cell in cells if cell.unreadable
+        ]
+        return ", ".join([*notes, *self._concepts(figures)])
+
+    def _concepts(self, figures: list[Cell]) -> Iterator[str]:
+        """A guess has its probability, and a part of the company is called one."""
+        meanings = [self.facts.meaning(cell) for cell in figures] if self.facts else []
+        for concept in dict.fromkeys(each.concept for each in meanings if each.concept):
+            own = [each for each in meanings if each.concept == concept]
+            part = " (part)" * all(each.company_wide < 0.5 for each in own)
+            chance = min(max(each.probability for each in own), 0.99)
+            yield concept + part + ("" if own[0].tagged else f" {chance:.0%}")
 
     def _cell(self, cell: Cell) -> Text:
         shown = text(cell.raw)
