@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from crossfoot.document.survey import Survey
 
 if TYPE_CHECKING:
+    from crossfoot.document.calendar import Calendar
     from crossfoot.facts.report import Facts
 
 HeaderPath = tuple[str, ...]
@@ -27,7 +28,7 @@ class Period:
     """The time that a figure is about."""
 
     year: int
-    """The calendar year of the end date, or the bare year printed."""
+    """The year printed for it, which is that of its end date where the whole date is printed."""
     end: date | None = None
     months: int | None = None
     """The duration. None for a balance at a date, and where nothing says."""
@@ -200,6 +201,8 @@ class Document:
     """One figure may have several, as earnings per share do when "basic and diluted"."""
     filer: Company | None = field(default=None, repr=False)
     """As the tags name it."""
+    calendar: "Calendar | None" = field(default=None, repr=False)
+    """The one that it was read with. `facts.calendar` also serves a document made by hand."""
 
     @cached_property
     def facts(self) -> "Facts":

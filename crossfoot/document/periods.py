@@ -31,6 +31,8 @@ class When:
     """Whether the year is called a fiscal year."""
     to_date: bool = False
     """Whether it says "year to date", which has no fixed length."""
+    either_way: bool = False
+    """Whether `month` and `day` could be the other way round, as in 01/02/2024."""
 
     def within(self, outer: "When") -> "When":
         """This, with what it leaves unsaid taken from `outer`."""
@@ -47,6 +49,7 @@ class When:
             timed.half,
             self.fiscal or (outer.fiscal and not (self.year and self.month)),
             timed.to_date,
+            dated.either_way or self.either_way,
         )
 
     def period(self) -> Period | None:
@@ -112,9 +115,11 @@ def _count(words: str) -> int:
 
 def _numeric_date(first: str, mark: str, second: str, year: str) -> When | None:
     month, day = int(first), int(second)
+    either_way = mark != "." and month != day and max(month, day) <= 12
     if month > 12 or (mark == "." and day <= 12):
         month, day = day, month
-    return When(_year(year), month, day) if 1 <= month <= 12 and 1 <= day <= 31 else None
+    valid = 1 <= month <= 12 and 1 <= day <= 31
+    return When(_year(year), month, day, either_way=either_way) if valid else None
 
 
 def _split_year(year: str, rest: str) -> When | None:

@@ -96,7 +96,11 @@ _SHARES_IN = re.compile(
     rf"|({_WORD})s? of (?:common )?shares",
     re.I,
 )
-_MONEY_AND_SHARES = re.compile(r"(?:dollars|amounts|\$) and shares?|shares? and dollar", re.I)
+_MONEY_AND_SHARES = re.compile(
+    r"(?:dollars|amounts|euros|pounds|[$€£¥₹]) ?(?:and|[&+/,]) ?(?:common )?shares?\b(?! (?:and|&) per)"
+    r"|(?<!per )\bshares? ?(?:and|[&+/]) ?(?:dollar|[$€£¥₹])",
+    re.I,
+)
 _MAY_BE_PROPORTION = re.compile(r"%|p(?:er ?cent|ct|oints|p\b|ts)|bps")
 _PERCENT = re.compile(r"(?<![\d.])(?<!\d )%|(?<!\d )\bper ?cent(?:ages?)?\b|\bpct\b", re.I)
 _POINTS = re.compile(r"(?<!\d )(?:percentage points?|% ?p(?:oin)?ts?|\bpp\b|\bp?pts\b)", re.I)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from crossfoot.document.model import Document
 from crossfoot.facts.analysis import Analysis
+from crossfoot.facts.periods import settle_periods
 from crossfoot.facts.report import Facts
 from crossfoot.facts.tagged import as_tagged
 from crossfoot.facts.xbrl import with_tags
@@ -19,7 +20,7 @@ Pass = Callable[[Document], Document]
 Its document's `facts` cost nothing more: they share one analysis with all the other passes.
 """
 
-PASSES: tuple[Pass, ...] = ()
+PASSES: tuple[Pass, ...] = (settle_periods,)
 
 
 def understand(document: Document, page: str = "", tagger: "Tagger | None" = None) -> Document:

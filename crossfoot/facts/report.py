@@ -10,6 +10,7 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
 
+from crossfoot.document.calendar import Calendar, calendar_of
 from crossfoot.document.model import Cell, Company, Document, Figure, Sentence, Spot, Table
 from crossfoot.facts.analysis import Analysis
 from crossfoot.facts.company import find_company
@@ -34,6 +35,10 @@ class Facts:
     @property
     def concepts(self) -> Concepts:
         return self.analysis.concepts
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        return calendar_of(self.document)
 
     @cached_property
     def company(self) -> Company:

@@ -1,29 +1,36 @@
 """The one stage that turns any reader's grids and paragraphs into a `Document`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from crossfoot.document.fiscal import find_calendar
 from crossfoot.document.memo import trim_memos
 from crossfoot.document.model import Document, HeaderPath, Place, Sentence, Table
 from crossfoot.document.raw import Block, Grid, Paragraph
 from crossfoot.document.scales import read_note
+from crossfoot.facts.build import understand
+from crossfoot.readers.dating import calendar_from
 from crossfoot.readers.footers import Footers
 from crossfoot.readers.sentences import figures_of, split_sentences
+from crossfoot.readers.spans import with_exact_spans
 from crossfoot.readers.standing import Stretch, with_scales
 from crossfoot.readers.surroundings import Surroundings
 from crossfoot.readers.tables.build import build_table
 from crossfoot.readers.tables.context import Context
+from crossfoot.readers.tables.dates import spell_out_dates
+from crossfoot.readers.tables.decimals import decimal_mark
 from crossfoot.readers.tables.draft import Draft, draft_table
 from crossfoot.readers.tables.entries import lines_of
 from crossfoot.readers.tables.layout import Layout, lay_out
 from crossfoot.readers.tables.page_layout import as_paragraph, is_page_layout
 
 
-def assemble(blocks: Iterable[Block], name: str = "", *, keep_all: bool = False) -> Document:
+def assemble(
+    blocks: Iterable[Block], name: str = "", *, keep_all: bool = False, source: str = ""
+) -> Document:
     """Understand a report's blocks.
 
-    With `keep_all`, no grid is taken for page layout, so table numbers follow the grids.
+    With `keep_all`, no grid is taken for page layout, so table numbers follow the grids. `source` is
+    the text that the blocks were read from, for the spans of figures and for inline XBRL.
     """
     report = _Report(keep_all)
     for block in blocks:
@@ -33,6 +40,7 @@ def assemble(blocks: Iterable[Block], name: str = "", *, keep_all: bool = False)
         else:
             report.add_grid(block)
     document = report.document(name)
+    document = understand(with_exact_spans(document, source) if source else document, source)
     trim_memos()
     return document
 
@@ -45,6 +53,7 @@ class _Report:
     footers: Footers = field(default_factory=Footers)
     sentences: list[tuple[str, HeaderPath, Place, Stretch | None]] = field(default_factory=list)
     tables: list[tuple[Draft, Context, Place]] = field(default_factory=list)
+    grids: list[Grid] = field(default_factory=list)
 
     def turn_to(self, sheet: str | None) -> None:
         """Nothing on one sheet of a workbook leads up to the next."""
@@ -71,6 +80,8 @@ class _Report:
             for line in lines:
                 self.add_paragraph(as_paragraph(line, grid))
             return
+        self.grids.append(grid)
+        spell_out_dates(lines, grid.day_zero)
         layout = lay_out(lines)
         draft = draft_table(layout)
         continues = self._continues(draft, grid)
@@ -96,7 +107,11 @@ class _Report:
         return same_sheet and bool(draft.columns) and len(before.columns) == len(draft.columns)
 
     def document(self, name: str) -> Document:
-        calendar = find_calendar(self._dated_texts())
+        calendar = calendar_from(
+            [text for text, *_ in self.sentences],
+            [(draft, context) for draft, context, _ in self.tables],
+            (grid.continental or decimal_mark(grid) == "," for grid in self.grids),
+        )
         tables: list[Table] = []
         for (draft, context, place), note in zip(self.tables, self.footers.notes(), strict=True):
             noted = replace(context, above=(note, *context.above)) if note else context
@@ -105,14 +120,7 @@ class _Report:
             (Sentence(number, text, figures_of(text, place, calendar), headings, place), stretch)
             for number, (text, headings, place, stretch) in enumerate(self.sentences, 1)
         ]
-        return Document(tuple(tables), tuple(with_scales(sentences)), name)
-
-    def _dated_texts(self) -> Iterator[str]:
-        yield from (text for text, *_ in self.sentences if "nded" in text or "iscal" in text)
-        for draft, _, _ in self.tables:
-            yield " ".join(draft.layout.header.corner)
-            for by_column in draft.names.values():
-                yield from map(" ".join, by_column.values())
+        return Document(tuple(tables), tuple(with_scales(sentences)), name, calendar=calendar)
 
 
 def _own_titles(layout: Layout, grid: Grid) -> list[str]:

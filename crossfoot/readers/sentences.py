@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from crossfoot.document.calendar import Calendar
 from crossfoot.document.figures import find_figures
-from crossfoot.document.fiscal import Calendar
 from crossfoot.document.model import Figure, Place
 from crossfoot.document.periods import Mention, find_periods
 from crossfoot.document.raw import Paragraph

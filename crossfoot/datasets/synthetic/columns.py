@@ -12,7 +12,7 @@ from crossfoot.datasets.synthetic import labels
 from crossfoot.datasets.synthetic.frames import choose
 from crossfoot.datasets.synthetic.lines import duration, schedule
 from crossfoot.datasets.synthetic.times import COUNTS
-from crossfoot.document.fiscal import Calendar
+from crossfoot.document.calendar import Calendar
 from crossfoot.document.model import Cell, Column, HeaderPath, Period, Row, Table
 from crossfoot.document.periods import UNSAID, find_periods
 

@@ -11,7 +11,7 @@ from crossfoot.datasets.synthetic.frames import choose
 from crossfoot.datasets.synthetic.lines import duration, table_lines
 from crossfoot.datasets.synthetic.page import Source, nameable, statement_likeness, statement_line
 from crossfoot.datasets.synthetic.times import Clock, years_later
-from crossfoot.document.fiscal import Calendar
+from crossfoot.document.calendar import Calendar
 from crossfoot.document.model import NOWHERE, Document, HeaderPath, Period, Sentence, Table
 from crossfoot.readers.sentences import figures_of
 

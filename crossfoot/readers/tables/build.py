@@ -2,8 +2,8 @@
 
 import re
 
+from crossfoot.document.calendar import Calendar
 from crossfoot.document.figures import is_nil
-from crossfoot.document.fiscal import Calendar
 from crossfoot.document.model import Cell, Column, HeaderPath, Place, Row, Table
 from crossfoot.facts.sums import Figures, find_sums
 from crossfoot.readers.tables.context import Context

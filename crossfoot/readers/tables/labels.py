@@ -5,18 +5,19 @@ import re
 from crossfoot.document.memo import memo
 from crossfoot.document.model import HeaderPath
 from crossfoot.document.periods import find_periods, without_periods
-from crossfoot.document.scales import CURRENCY, PREFIXED, read_note
+from crossfoot.document.scales import CURRENCY, MONEY, PREFIXED, read_note
 
 _MARK = (
     r"(?<!401)(?<!401 )(?<!403)\( ?(?:\d\d?|[a-jA-J])(?: ?, ?(?:\d\d?|[a-j]))* ?\)|\[\w{1,2}\]"
     r"|[*†‡¹²³⁴⁵⁶⁷⁸⁹⁰⁽⁾]+"
 )
 _MARKS = re.compile(rf"(?<=\S) ?(?:{_MARK})(?=[\s,:;(\[]|$)")
+_CODE = rf"(?:{'|'.join(sorted(MONEY))}) \(\W\)"
 _ASIDES = re.compile(
     r"\( ?(?:see )?notes? \d[^()]*\)|\(? ?\bunaudited\b ?\)?|\( ?(?:audited|continued) ?\)"
     r"|\[(?:abstract|line items|member|roll forward)\]|(?: ?\.){4,}"
     r"| \| (?:shares|\$(?: / shares)?)$"
-    r"|(?<=\d{4})(?: [A-Z]{3} \(\W\)| \$ / shares| shares)+$|(?: -)? [A-Z]{3} \(\W\)"
+    rf"|(?<=\d{{4}})(?: {_CODE}| \$ / shares| shares)+$|(?: -)? {_CODE}"
     r"|(?<=[a-z])(?:foot)?note \d+\b",
     re.IGNORECASE,
 )
@@ -24,7 +25,7 @@ _ASIDES = re.compile(
 _MAY_HAVE_ASIDE = re.compile(r"[(\[*†‡¹²³⁴⁵⁶⁷⁸⁹⁰⁽⁾]|audited|\. ?\.|shares$|\| |note \d")
 _BRACKETED = re.compile(r"\([^()]*(?:\([^()]*\)[^()]*)?\)")
 _BARE_NOTE = re.compile(
-    rf"(?:[-–—,] )?(?:(?:all )?(?:dollars?|amounts?|shares|{CURRENCY}) (?:and shares )?)?"
+    rf"(?:[-–—,] )?(?:(?:all )?(?:dollars?|amounts?|shares|{CURRENCY}) (?:(?:and|&) shares )?)?"
     r"(?:(?:\bin |^)(?:thousand|million|billion)s?|\b(?:thousand|million|billion)s)\b"
     r"(?: of (?:[\w.]+ ){0,2}?(?:dollars|euros|pounds)\b)?(?:,? except\b.*)?"
     rf"|(?:{CURRENCY}) ?(?:['’]?000s?|m|mn|bn|k|million|billion)$|^['’]?000s?$"

@@ -5,7 +5,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from crossfoot.document.periods import find_periods
-from crossfoot.readers.tables.dates import spell_out_dates
 from crossfoot.readers.tables.doubts import refuse_spoilt, settle_sides, settle_years
 from crossfoot.readers.tables.entries import Entry, Line
 from crossfoot.readers.tables.labels import clean, is_time, is_unfinished, is_unit
@@ -55,7 +54,6 @@ class Layout:
 def lay_out(lines: list[Line]) -> Layout:
     if not lines:
         return Layout([], Header([], []), Stub(0))
-    spell_out_dates(lines)
     move_labels_left(lines)
     settle_years(lines)
     settle_sides(lines)

@@ -87,7 +87,8 @@ class Measurer:
             else:
                 yield entry, column, None, None, None
                 continue
-            yield entry, column, value, *self._measure(entry, column, hint, hints[column], note)
+            unit, scale = self._measure(entry, column, hint, hints[column], note)
+            yield entry, column, value, unit, entry.source.scale or scale
 
     def _measure(self, entry: Entry, column: int, row: Hint, over: Hint, note: Note) -> Measure:
         figure = entry.figure

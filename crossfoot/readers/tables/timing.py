@@ -1,43 +1,51 @@
-"""The period of each cell: from its headers first, then from the text above the table."""
+"""The period that is printed for each cell: in its headers first, then above the table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from itertools import pairwise
 
-from crossfoot.document.fiscal import Calendar
+from crossfoot.document.calendar import Calendar
+from crossfoot.document.date_order import DateOrder
 from crossfoot.document.model import HeaderPath, Period
-from crossfoot.document.periods import UNSAID, Mention, When, find_periods
+from crossfoot.document.periods import UNSAID, When
 from crossfoot.readers.tables.context import Context
 from crossfoot.readers.tables.draft import Draft
 from crossfoot.readers.tables.labels import clean, is_time
 from crossfoot.readers.tables.layout import Header
 from crossfoot.readers.tables.sections import Placed
+from crossfoot.readers.tables.whens import (
+    SEVERAL,
+    agreed,
+    completed,
+    months_between,
+    said_above,
+    when_in,
+    when_of,
+)
 
-SEVERAL = When(year=0)
-"""For a header that names more than one year, as "2024 vs 2023" does."""
-
-_DEADLINE = re.compile(
-    r"\b(?:due|matur\w+|expir\w+|series|through|after|beyond|before|prior to|since|act of|asu"
-    r"|than|issued)(?: in| on)? $",
+_BALANCE = re.compile(
+    r"balance|outstanding|vested|exercisable|beginning|ending|\bas of\b"
+    r"|\bat (?:the )?(?:[a-z]{3,9}\.? ?\d|\d\d?(?:[/.-]\d|\w{0,2} ?[a-z]{3})|end\b)",
     re.IGNORECASE,
 )
-_NAMES_A_THING = re.compile(
-    r" (?:(?!20\d\d )\w+ ){0,3}(?:plan|notes|program|facility|act)\b| and (?:there|beyond|after)",
-    re.I,
-)
-_STAMP = re.compile(
-    r"\b(?:(?:export|print|download|extract|access|refresh|publish)(?:ed)?|(?:creat|generat"
-    r"|retriev|updat|releas|prepar|fil)ed?|modified|run)(?: date)?(?: by .{1,25})?(?: on| at)?:?"
-    r" ?(?:\w{3,6}day,? )?$",
-    re.IGNORECASE,
-)
-_AN_AGE = re.compile(r"\b(?:to|than|over|under|less|more|within|due)\b.*month", re.IGNORECASE)
-_BALANCE = re.compile(r"balance|outstanding|vested|beginning|ending|\bas of\b|\bat\b", re.I)
 _AT_A_DATE = re.compile(r"\bas (?:of|at)\b(?! and| or)|^at\b(?! and| or)", re.IGNORECASE)
-_RANGE = re.compile(r",? *(?:[-–—]|to|through) *", re.IGNORECASE)
-_ASIDE = re.compile(r"\([^()]*\)")
+_AT_AN_END = re.compile(r"\b(?:balances?|end of|as of|at)\b", re.IGNORECASE)
 _COMPARES = re.compile(r"change|increase|decrease|varian|growth|\bvs\b|^\W*[$%]\W*$", re.I)
+_DEADLINES = re.compile(r"^(?:\w+ )?(?:expir\w+|maturity)(?: dates?)?$", re.IGNORECASE)
+_SAMPLE = 50
+
+
+def column_whens(draft: Draft, context: Context, order: DateOrder) -> list[When]:
+    """What a table says of time before the calendar is known, which is worked out from it."""
+    whens = []
+    for header, names in draft.names.items():
+        above = (" ".join(header.corner), *context.about_time)
+        own = dict.fromkeys(when_of(path, order.day_first) for path in names.values())
+        whens += [completed(when, above, order) for when in own if when.year]
+        whens += [when for when in own if when.month and when.months and not when.year]
+    labels = (when_in(clean(row.text), order.day_first) for row in draft.layout.rows[:_SAMPLE])
+    return whens + [when for when in labels if when.month and when.months]
 
 
 class Timer:
@@ -46,161 +54,148 @@ class Timer:
     def __init__(
         self, draft: Draft, placed: list[Placed], context: Context, calendar: Calendar
     ) -> None:
-        self._draft, self._placed, self._calendar = draft, placed, calendar
-        self._above = context.about_time
-        self._rows = _row_whens([item.names for item in placed])
-        self._rows_are_dated = sum(bool(w.year and not w.day) for w in self._rows[:50]) > 1
+        self._placed, self._calendar, self._above = placed, calendar, context.about_time
+        paths = [item.names for item in placed]
+        if any(map(_DEADLINES.match, draft.layout.header.corner[-1:])):
+            paths = [path[:-1] for path in paths]
+        self._rows, self._balances = self._along(paths)
+        dated = [when for when in self._rows[:_SAMPLE] if when.year]
+        self._rows_are_dated = sum(not when.day for when in dated) > 1
+        self._drawn_up = self._date_of_schedule(dated) if self._rows_are_dated else UNSAID
+        self._names = draft.names
+        self._columns = {header: self._across(names) for header, names in draft.names.items()}
         self._known: dict[tuple[When, bool, Header], dict[int, Period | None]] = {}
 
     def periods(self, position: int) -> dict[int, Period | None]:
         """By column, the periods of a row."""
-        row, when = self._placed[position].row, self._rows[position]
-        key = (when, bool(when.month) and _is_balance(row.text), row.header)
+        key = (self._rows[position], position in self._balances, self._placed[position].row.header)
         if key not in self._known:
             self._known[key] = self._work_out(*key)
         return self._known[key]
 
+    def _along(self, paths: Sequence[HeaderPath]) -> tuple[list[When], set[int]]:
+        """What each row or column says, and which of them are dated balances."""
+        day_first = self._calendar.order.day_first
+        whens = [when_of(path, day_first) for path in paths]
+        balances = set()
+        for index, (path, when) in enumerate(zip(paths, whens, strict=True)):
+            if when is UNSAID or not (when.year or when.month):
+                continue
+            label = clean(path[-1])
+            own = when_in(label, day_first)
+            if own.month and not own.months and (_BALANCE.search(label) or is_time(label)):
+                balances.add(index)
+            elif own.fiscal and own.year and not own.months and _AT_AN_END.search(label):
+                if self._calendar.is_over(own.year) and "begin" not in label.lower():
+                    end = self._calendar.end_of(own.year)
+                    whens[index] = When(end.year, end.month, end.day)
+                    balances.add(index)
+        months = _months(whens, paths, balances)
+        for index in months:
+            whens[index] = replace(whens[index], months=1)
+        return _rolled_forward(whens, balances - months), balances - months
+
+    def _across(self, names: dict[int, HeaderPath]) -> dict[int, When]:
+        columns = sorted(names)
+        paths = [names[column] for column in columns]
+        whens, _ = self._along(paths)
+        printed = [when_of(path, self._calendar.order.day_first) for path in paths]
+        for index, path in enumerate(paths):
+            # A percentage between two dates is a share of one of them, and no movement.
+            if printed[index] is UNSAID and (
+                not path or _COMPARES.search(path[-1]) or "%" in path[-1]
+            ):
+                whens[index] = UNSAID
+        return dict(zip(columns, whens, strict=True))
+
+    def _date_of_schedule(self, rows: list[When]) -> When:
+        """The total of what falls due in the years to come is a balance at the date above it."""
+        order = self._calendar.order
+        said = agreed([w for text in self._above for w in said_above(text, order) if w.year])
+        first = min(when.year or 0 for when in rows)
+        if said.year and said.month and not said.months and said.year <= first:
+            return said if said.year < max(when.year or 0 for when in rows) else UNSAID
+        return UNSAID
+
     def _work_out(self, row: When, balance: bool, header: Header) -> dict[int, Period | None]:
-        names = self._draft.names[header]
-        whens = {column: _when_of(own) for column, own in names.items()}
+        names, whens = self._names[header], self._columns[header]
         dated = {when for when in whens.values() if when.year}
         above = (" ".join(header.corner), *self._above)
         periods: dict[int, Period | None] = {}
-        for column, when in whens.items():
-            if when is UNSAID and len(dated) == 1 and not row.year:
+        for column, own in whens.items():
+            if own is UNSAID and len(dated) == 1 and not row.year:
                 # "December 31, 2024 | Level 1 | Level 2": the one date stands for all.
-                compares = any(map(_COMPARES.search, names[column]))
-                when = when if compares else next(iter(dated))
-            when = _combine(row, when, balance)
+                own = own if any(map(_COMPARES.search, names[column])) else next(iter(dated))
+            when = self._balance(row, own) if balance else _combine(row, own)
             undated = not when.year and (dated or self._rows_are_dated)
-            if not (when is SEVERAL or undated or (balance and when.year)):
+            if undated and not dated and when is UNSAID:
+                when = self._drawn_up
+            elif not (when is SEVERAL or undated or (balance and when.year)):
                 instant = balance or any(map(_AT_A_DATE.search, names[column]))
-                when = _complete(when, above, instant)
+                when = self._completed(when, above, instant, [*whens.values()])
             periods[column] = self._calendar.period(when) if when.year else None
         return periods
 
+    def _balance(self, row: When, column: When) -> When:
+        """A dated balance keeps its own date. One with no year falls within its column's period."""
+        if column is SEVERAL:
+            return SEVERAL
+        year = row.year or column.year
+        if year and not row.year and row.month:
+            if not column.month and self._calendar.is_over(year):
+                end = self._calendar.end_of(year)
+                year, column = end.year, When(end.year, end.month, end.day)
+            year -= row.month > (column.month or 12)
+        return When(year, row.month, row.day)
 
-@lru_cache(maxsize=1 << 16)
-def _when_of(names: HeaderPath) -> When:
-    """What a path says of time. Inner names override outer ones."""
-    when = UNSAID
-    for text in _phrases(names):
-        inner = _when_in(text)
-        when = inner if inner is SEVERAL else inner.within(when)
-    return when
-
-
-def _phrases(names: HeaderPath) -> Iterator[str]:
-    """A duration may be broken over two headers: "Three Months", "Ended"."""
-    phrase = ""
-    for name in map(clean, names):
-        if phrase and not name.lower().startswith("end"):
-            yield phrase
-            phrase = ""
-        phrase = f"{phrase} {name}".strip()
-    yield phrase
-
-
-@lru_cache(maxsize=1 << 16)
-def _when_in(text: str) -> When:
-    if "(" in text and any(m.when.year for m in find_periods(_ASIDE.sub("", text))):
-        text = _ASIDE.sub("", text)
-    mentions = find_periods(text)
-    if len(mentions) == 2 and _RANGE.fullmatch(text, mentions[0].end, mentions[1].start):
-        start, end = (mention.when for mention in mentions)
-        if start.day and end.day:
-            return replace(end, months=_months_between(start, end))
-    whens = [mention.when for mention in mentions if _is_its_period(text, mention)]
-    return SEVERAL if len({when.year for when in whens} - {None}) > 1 else _agreed(whens)
+    def _completed(
+        self, when: When, above: tuple[str, ...], instant: bool, columns: list[When]
+    ) -> When:
+        if when.either_way and not when.month:
+            return when
+        whole = completed(when, above, self._calendar.order, instant)
+        if when.months == 1 and when.month and not when.year and whole.year and whole.fiscal:
+            # Under "FY2024", the July of a run from July to June is in 2023.
+            run = [each.month for each in (*columns, *self._rows[:12]) if each.months == 1]
+            last = self._calendar.last_month or (run[11] if len(run) > 11 else None) or 12
+            year = whole.year + bool(self._calendar.named_by_start) - (when.month > last)
+            return replace(whole, year=year)
+        return whole
 
 
-def _is_its_period(text: str, mention: Mention) -> bool:
-    """ "Notes due 2030", "2019 Plan" and "Three to six months" do not date their figures."""
-    when = mention.when
-    if not (when.year or when.month or when.quarter or "end" in text.lower()):
-        return not _AN_AGE.search(text)
-    deadline = _DEADLINE.search(text[max(0, mention.start - 20) : mention.start])
-    return bool(when.months) or not (deadline or _NAMES_A_THING.match(text, mention.end))
+def _months(whens: list[When], paths: Sequence[HeaderPath], dated: set[int]) -> set[int]:
+    """Months that follow one another are spans. A year or a quarter apart, they end longer ones."""
+    named = [
+        index
+        for index, when in enumerate(whens)
+        if when.month and not (when.day or when.months)
+        if not any(_BALANCE.search(name) and when_in(name).month for name in paths[index])
+        if index in dated or any(map(is_time, paths[index]))
+    ]
+    steps = (
+        12 * ((whens[one].year or 0) - (whens[other].year or 0))
+        + ((whens[one].month or 0) - (whens[other].month or 0))
+        for one, other in pairwise(named)
+    )
+    return set(named) if any(abs(step) == 1 for step in steps) else set()
 
 
-def _agreed(whens: list[When]) -> When:
-    """The parts on which they do not differ."""
-    if len(whens) < 2:
-        return whens[0] if whens else UNSAID
-    years = {when.year for when in whens if when.year}
-    days = {(when.month, when.day) for when in whens if when.month}
-    spans = {(when.months, when.quarter) for when in whens if when.months}
-    month, day = days.pop() if len(days) == 1 else (None, None)
-    months, quarter = spans.pop() if len(spans) == 1 else (None, None)
-    year = years.pop() if len(years) == 1 else None
-    return When(year, month, day, months, quarter, fiscal=all(when.fiscal for when in whens))
-
-
-def _months_between(start: When, end: When) -> int | None:
-    """Two dates with no year are taken to be in the same one."""
-    years = end.year - start.year if start.year and end.year else 0
-    days = ((end.day or 30) - (start.day or 30)) / 30.44
-    months = round(12 * years + (end.month or 0) - (start.month or 0) + days)
-    return months if months > 0 else None
-
-
-def _is_balance(label: str) -> bool:
-    when = _when_in(clean(label))
-    return bool(when.month and not when.months and (_BALANCE.search(label) or is_time(label)))
-
-
-def _row_whens(paths: list[HeaderPath]) -> list[When]:
-    """In a roll-forward, the rows between two dated balances cover the time between them."""
-    whens = [_when_of(path) for path in paths]
-    opening: int | None = None
-    for index, path in enumerate(paths):
-        if not (whens[index].year and whens[index].month and _is_balance(path[-1])):
-            continue
-        if opening is not None and (months := _months_between(whens[opening], whens[index])):
-            during = replace(whens[index], months=months, quarter=None)
-            for between in range(opening + 1, index):
-                if not whens[between].month:
+def _rolled_forward(whens: list[When], balances: set[int]) -> list[When]:
+    """In a roll-forward, what stands between two dated balances covers the time between them."""
+    for opening, closing in pairwise(sorted(index for index in balances if whens[index].year)):
+        if closing > opening + 1 and (months := months_between(whens[opening], whens[closing])):
+            during = replace(whens[closing], months=months, quarter=None)
+            for between in range(opening + 1, closing):
+                # An indented row has the opening balance in its path.
+                if not whens[between].month or whens[between] == whens[opening]:
                     whens[between] = during
-        opening = index
     return whens
 
 
-def _combine(row: When, column: When, balance: bool) -> When:
-    """The column's period, narrowed by the row's; but a dated balance keeps its own date."""
+def _combine(row: When, column: When) -> When:
+    """The column's period, narrowed by the row's."""
     if column is SEVERAL or (row is SEVERAL and not column.year):
         return SEVERAL
-    if balance:
-        return When(row.year or column.year, row.month, row.day)
     if row is SEVERAL or (column.year and row.year and row.year != column.year):
         return column
     return column.within(row) if column.month and not row.quarter else row.within(column)
-
-
-def _complete(when: When, above: tuple[str, ...], instant: bool) -> When:
-    """Add what the corner cell and the text above say, where they do not contradict it."""
-    for text in above:
-        mentions = [
-            m for m in find_periods(text) if _is_its_period(text, m) and not _is_stamp(text, m)
-        ]
-        said = _agreed([mention.when for mention in mentions if _fits(mention.when, when)])
-        if when.year or said.year or said.months:
-            when = when.within(replace(said, months=None, quarter=None) if instant else said)
-        if when.year and when.month and when.months:
-            break
-    return when
-
-
-def _is_stamp(text: str, mention: Mention) -> bool:
-    """ "Exported: 2024-08-09" dates the file, and not its figures."""
-    before = text[max(0, mention.start - 60) : mention.start]
-    return bool(mention.when.month and not mention.when.months and _STAMP.search(before))
-
-
-def _fits(said: When, when: When) -> bool:
-    pairs = [(when.month, said.month), (when.months, said.months), (when.quarter, said.quarter)]
-    # A duration holds for the year before as well, though the text names only this one.
-    if not (said.months and when.year and (said.month or said.fiscal)):
-        pairs.append((when.year, said.year))
-    if when.quarter and said.month and not said.months:
-        return False
-    return all(mine is None or theirs is None or mine == theirs for mine, theirs in pairs)
