@@ -223,6 +223,7 @@ _FIND = re.compile(
 )
 _GROUPS = [re.compile(pattern).groups for pattern, _ in _PIECES]
 _JOINS = re.compile(r"[\s,(-]*(?:(?:of|in|on|for|to|the|end(?:ed|ing)|periods?)\s+)*", re.I)
+_HAS_ITS_YEAR = re.compile(rf",? ?{_YEAR}")
 _RANGES = re.compile(r"to|[,-]", re.IGNORECASE)
 _LISTS = re.compile(
     r"\s*,?\s*(?:and|or|&|vs\.?|versus|(?:as )?compared (?:to|with)|to|through|[-–/])?\s*", re.I
@@ -251,6 +252,13 @@ def _joined(text: str) -> list[Mention]:
     mentions: list[Mention] = []
     for piece in _pieces(text):
         gap = text[mentions[-1].end : piece.start] if mentions else "."
+        if "nd" in gap and mentions[-1].when.year and _HAS_ITS_YEAR.match(text, piece.end):
+            # "Fiscal 2024 ended February 1, 2025": the date is in a year of its own.
+            name = mentions[-1].when
+            if piece.when.day and not name.month and _JOINS.fullmatch(gap):
+                months = name.months or (12 if name.fiscal else None)
+                mentions.append(replace(piece, when=replace(piece.when, months=months)))
+                continue
         if _JOINS.fullmatch(gap):
             old, new = mentions[-1].when, piece.when
             timed = old.months and new.months and (old.months != new.months or new.quarter)

@@ -97,8 +97,8 @@ _SHARES_IN = re.compile(
     re.I,
 )
 _MONEY_AND_SHARES = re.compile(
-    r"(?:dollars|amounts|euros|pounds|[$€£¥₹]) ?(?:and|[&+/,]) ?(?:common )?shares?\b(?! (?:and|&) per)"
-    r"|(?<!per )\bshares? ?(?:and|[&+/]) ?(?:dollar|[$€£¥₹])",
+    r"(?:dollars|amounts|euros|pounds|[$€£¥₹]) ?(?:and|[&+/,]) ?(?:common )?shares?\b"
+    r"(?! (?:and|&) per)|(?<!per )\bshares? ?(?:and|[&+/]) ?(?:dollar|[$€£¥₹])",
     re.I,
 )
 _MAY_BE_PROPORTION = re.compile(r"%|p(?:er ?cent|ct|oints|p\b|ts)|bps")

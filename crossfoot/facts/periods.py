@@ -23,6 +23,7 @@ _OPENING = re.compile(
     r"|(?<!pre-)(?<!store )\bopening\b(?! (?:costs?|expenses?))",
     re.IGNORECASE,
 )
+_OF_AN_EVENT = re.compile(r"acqui[rs]|purchase price|merger|inception|grant date|closing", re.I)
 _DURING = re.compile(r"\b(?:in|for|during|throughout)(?: the)?(?: year)? $", re.IGNORECASE)
 _AT_THE_END = re.compile(r"\bend(?: of)?(?: the)? $", re.IGNORECASE)
 
@@ -55,7 +56,18 @@ class _Dater:
         # Beside a year that is still running, "2023" is a part of its year too.
         running = self._latest and calendar.interim and self._latest.fiscal_year in years
         self._whole_years = not running
+        self._of_the_report = self._is_current(table)
         self._known: dict[tuple[Period | None, bool, bool, bool], Period | None] = {}
+
+    def _is_current(self, table: Table) -> bool:
+        """Whether an undated figure is of the report's own period, as a schedule's total is."""
+        year = self._latest.year if self._latest else 0
+        if not year or _OF_AN_EVENT.search(
+            " ".join((table.title, table.lead, *table.headings[-1:]))
+        ):
+            return False
+        years = [period.year for period in self._printed]
+        return not years or year <= min(years) < max(years)
 
     def period(self, cell: Cell, meaning: Meaning) -> Period | None:
         period, chance = cell.period, meaning.balance
@@ -76,9 +88,9 @@ class _Dater:
         self, period: Period | None, balance: bool, clear: bool, opening: bool
     ) -> Period | None:
         if period is None:
-            if self._printed or not clear or not self._latest:
+            if not (self._of_the_report and clear and self._latest):
                 return None
-            if self._calendar.interim and not balance:
+            if not balance and (self._calendar.interim or self._printed):
                 return None
             period = replace(self._latest, months=None, quarter=None)
         elif not period.end:

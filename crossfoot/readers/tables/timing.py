@@ -59,9 +59,19 @@ class Timer:
         if any(map(_DEADLINES.match, draft.layout.header.corner[-1:])):
             paths = [path[:-1] for path in paths]
         self._rows, self._balances = self._along(paths)
+        self._drawn_up = _drawn_up(self._above, calendar.order)
+        for index, path in enumerate(paths if self._drawn_up is not UNSAID else ()):
+            # In a list of loans as of a date, "Loan of May 2021" is a name.
+            when = self._rows[index]
+            if when.month and not (
+                when.months or index in self._balances or any(map(is_time, path))
+            ):
+                self._rows[index] = UNSAID
         dated = [when for when in self._rows[:_SAMPLE] if when.year]
         self._rows_are_dated = sum(not when.day for when in dated) > 1
-        self._drawn_up = self._date_of_schedule(dated) if self._rows_are_dated else UNSAID
+        # The total of what falls due in the years to come is a balance at the date above it.
+        years, year = [when.year or 0 for when in dated], self._drawn_up.year or 0
+        self._of_totals = self._drawn_up if years and year <= min(years) < max(years) else UNSAID
         self._names = draft.names
         self._columns = {header: self._across(names) for header, names in draft.names.items()}
         self._known: dict[tuple[When, bool, Header], dict[int, Period | None]] = {}
@@ -85,11 +95,10 @@ class Timer:
             own = when_in(label, day_first)
             if own.month and not own.months and (_BALANCE.search(label) or is_time(label)):
                 balances.add(index)
-            elif own.fiscal and own.year and not own.months and _AT_AN_END.search(label):
-                if self._calendar.is_over(own.year) and "begin" not in label.lower():
-                    end = self._calendar.end_of(own.year)
-                    whens[index] = When(end.year, end.month, end.day)
-                    balances.add(index)
+            elif own.year and _ends_a_year(own, label) and self._calendar.is_over(own.year):
+                end = self._calendar.end_of(own.year)
+                whens[index] = When(end.year, end.month, end.day)
+                balances.add(index)
         months = _months(whens, paths, balances)
         for index in months:
             whens[index] = replace(whens[index], months=1)
@@ -108,15 +117,6 @@ class Timer:
                 whens[index] = UNSAID
         return dict(zip(columns, whens, strict=True))
 
-    def _date_of_schedule(self, rows: list[When]) -> When:
-        """The total of what falls due in the years to come is a balance at the date above it."""
-        order = self._calendar.order
-        said = agreed([w for text in self._above for w in said_above(text, order) if w.year])
-        first = min(when.year or 0 for when in rows)
-        if said.year and said.month and not said.months and said.year <= first:
-            return said if said.year < max(when.year or 0 for when in rows) else UNSAID
-        return UNSAID
-
     def _work_out(self, row: When, balance: bool, header: Header) -> dict[int, Period | None]:
         names, whens = self._names[header], self._columns[header]
         dated = {when for when in whens.values() if when.year}
@@ -129,7 +129,7 @@ class Timer:
             when = self._balance(row, own) if balance else _combine(row, own)
             undated = not when.year and (dated or self._rows_are_dated)
             if undated and not dated and when is UNSAID:
-                when = self._drawn_up
+                when = self._of_totals
             elif not (when is SEVERAL or undated or (balance and when.year)):
                 instant = balance or any(map(_AT_A_DATE.search, names[column]))
                 when = self._completed(when, above, instant, [*whens.values()])
@@ -140,6 +140,8 @@ class Timer:
         """A dated balance keeps its own date. One with no year falls within its column's period."""
         if column is SEVERAL:
             return SEVERAL
+        if row.year and column.year and column.day and row.year > column.year:
+            return column  # The row names a maturity.
         year = row.year or column.year
         if year and not row.year and row.month:
             if not column.month and self._calendar.is_over(year):
@@ -154,6 +156,11 @@ class Timer:
         if when.either_way and not when.month:
             return when
         whole = completed(when, above, self._calendar.order, instant)
+        latest, period = self._calendar.reports_to, whole.period()
+        end = period.end if period and when.year and not when.month else None
+        if end and latest and end > latest and not self._calendar.quarter_ended(end):
+            # A statement may follow the date on which the auditor signed it.
+            return replace(whole, month=None, day=None)
         if when.months == 1 and when.month and not when.year and whole.year and whole.fiscal:
             # Under "FY2024", the July of a run from July to June is in 2023.
             run = [each.month for each in (*columns, *self._rows[:12]) if each.months == 1]
@@ -161,6 +168,18 @@ class Timer:
             year = whole.year + bool(self._calendar.named_by_start) - (when.month > last)
             return replace(whole, year=year)
         return whole
+
+
+def _drawn_up(above: tuple[str, ...], order: DateOrder) -> When:
+    """The one date at which the text above says that a table stands."""
+    said = agreed([when for text in above for when in said_above(text, order) if when.year])
+    return said if said.year and said.day and not said.months else UNSAID
+
+
+def _ends_a_year(when: When, label: str) -> bool:
+    """As "Balance at the end of fiscal 2022" does."""
+    named = when.fiscal and not (when.month or when.months)
+    return named and bool(_AT_AN_END.search(label)) and "begin" not in label.lower()
 
 
 def _months(whens: list[When], paths: Sequence[HeaderPath], dated: set[int]) -> set[int]:

@@ -66,6 +66,8 @@ def when_in(text: str, day_first: bool | None = False) -> When:
             return replace(end, months=months_between(start, end))
         if start.month and end.month and not (start.day or end.day or end.months):
             return replace(end, months=months_between(replace(start, day=1), end))
+    if len(mentions) == 2 and text[mentions[0].end : mentions[1].start].lower() == " ended ":
+        return settle(mentions[1].when)
     whens = [settle(mention.when) for mention in mentions if _is_its_period(text, mention)]
     return SEVERAL if len({when.year for when in whens} - {None}) > 1 else agreed(whens)
 
