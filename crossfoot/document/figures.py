@@ -35,7 +35,7 @@ _UNIT = r"shares|years?|yrs?|months?|weeks?|days?|hours?|times|cents?"
 _MARK = r"\( ?(?:\d\d?|[a-z]{1,2}) ?\)|\[\w{1,2}\]|[*†‡§#¹²³⁴⁵⁶⁷⁸⁹⁰⁽⁾]"
 _CELL = {
     decimal: re.compile(
-        rf"(?P<before>(?:(?:[(+~]|{_MINUS}|{CURRENCY})\s*){{0,4}})(?P<digits>{digits})"
+        rf"(?P<before>(?:(?:[(+~≈≥≤]|{_MINUS}|{CURRENCY})\s*){{0,4}})(?P<digits>{digits})"
         r"(?: \( (?P=digits) \))?(?P<closed>\s*\))?"
         rf"(?:\s*(?P<scale>{_SCALE_WORD}|[kmb])\b)?"
         rf"(?:\s*(?:{_PROPORTION}|(?P<currency>{CURRENCY})|(?P<unit>(?:{_UNIT}|x)\b|¢)))?"

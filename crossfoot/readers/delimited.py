@@ -5,28 +5,39 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import accumulate
 
 from crossfoot.document.model import Place
 from crossfoot.document.raw import Block, Grid, RawCell
 from crossfoot.readers import limits
 from crossfoot.readers.limits import ReadError
-from crossfoot.readers.rows import text_cell
 from crossfoot.readers.source import Progress, Source
+from crossfoot.readers.tables.stacks import unstacked
+
+Record = tuple[list[str], int, int]
+"""Its fields, and the offsets at which it starts and ends."""
 
 # On a tie the comma comes last, since it also stands inside figures and labels.
 _SEPARATORS = "\t;|,"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?(?:\r\n?|\n)', re.I)
 _SEPARATES = re.compile(r";\S|[^\d\s],\S|\d,(?!\d{3}\b)\S")
 _THOUSANDS = re.compile(r"(?<=\d),\d{3}(?!\d)")
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
+"""How an export keeps Excel from converting a field."""
 _SAMPLE = 20_000
 
 
 def blocks(text: str, progress: Progress | None = None) -> list[Block]:
     hint = _EXCEL_HINT.match(text)
     separator = hint[1] if hint else _separator(_sample(text))
-    limits.CELLS.check(text.count(separator))
-    cells = _cells(Source(text), separator, hint.end() if hint else 0, progress)
-    return [Grid(list(cells), place=Place(line=1), continental=separator == ";")]
+    source, start = Source(text), hint.end() if hint else 0
+    quoted = _is_quoted(text, separator)
+    if text.count(separator) + max(text.count("\n"), text.count("\r")) >= limits.CELLS.most:
+        # Separators within quotes part nothing, so only the fields themselves can tell.
+        for count in accumulate(len(f) for f, _, _ in _records(source, separator, start, quoted)):
+            limits.CELLS.check(count)
+    cells = list(_cells(source, separator, _records(source, separator, start, quoted), progress))
+    return [Grid(unstacked(cells, source), place=Place(line=1), continental=separator == ";")]
 
 
 def is_delimited(text: str) -> bool:
@@ -53,58 +64,91 @@ def _separator(lines: list[str]) -> str:
 
 def _agreement(lines: list[str], separator: str) -> int:
     """How many of the lines the separator cuts into the same number of fields."""
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    quoting = csv.QUOTE_MINIMAL if _is_quoted("\n".join(lines), separator) else csv.QUOTE_NONE
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting)
     widths = Counter(map(len, rows))
     return max((count for width, count in widths.items() if width > 1), default=0)
 
 
+def _is_quoted(text: str, separator: str) -> bool:
+    """Whether quotes enclose fields, as Excel's do. In most TSV a quote is just a character."""
+    if separator not in "\t|" or '"' not in text:
+        return True
+    for found in _quoted_field(separator).finditer(text):
+        inside = found[1]
+        if inside is None or (separator in inside and ("\n" in inside or not inside.strip())):
+            return False
+    return True
+
+
 def _cells(
-    source: Source, separator: str, start: int, progress: Progress | None
+    source: Source, separator: str, records: Iterator[Record], progress: Progress | None
 ) -> Iterator[RawCell]:
     text, widest = source.text, 0
-    for row, (fields, first, end) in enumerate(_records(source, separator, start)):
+    for row, (fields, first, end) in enumerate(records):
         if len(fields) > widest:
             limits.COLUMNS.check(len(fields))
-            if separator == "," and widest > 2:
+            if separator == "," and widest > 1:
                 _check_quoting(text[first:end], len(fields) - widest, source.line_place(first))
             widest = len(fields)
         at = first
         for column, field in enumerate(fields):
             if content := field.strip():
                 at, length = _find(text, content, at, end)
-                # The csv module has dropped the spaces that indent an unquoted label.
-                spaces = text[first:at] if column == 0 and text[first] == " " else ""
-                yield text_cell(
-                    row, column, spaces.strip('"') + field, place=source.place(at, at + length)
-                )
+                indent = len(field) - len(field.lstrip())
+                if column == 0 and text[first] == " ":
+                    # The csv module has dropped the spaces that indent an unquoted label.
+                    indent += len(text[first:at].strip('"'))
+                if content[0] == "=" and (kept := _KEPT_AS_TEXT.fullmatch(content)):
+                    content = kept[1]
+                place = source.place(at, at + length)
+                yield RawCell(row, column, content, 1, 1, indent, place=place)
                 at += length
         if progress and row % 4096 == 0:
             progress(first, len(text))
 
 
-def _records(source: Source, separator: str, start: int) -> Iterator[tuple[list[str], int, int]]:
-    """Each record's fields, and the offsets at which it starts and ends."""
-    end, exhausted = start, False
+def _records(source: Source, separator: str, start: int, quoted: bool) -> Iterator[Record]:
+    end, count, exhausted = start, 0, False
 
     def lines() -> Iterator[str]:
-        nonlocal end, exhausted
+        nonlocal end, count, exhausted
         for line in io.StringIO(source.text[start:], newline=""):
-            end += len(line)
+            end, count = end + len(line), count + 1
             yield line
         exhausted = True
 
     first = start
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     try:
-        for fields in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
-            if exhausted:
+        for fields in csv.reader(
+            lines(), delimiter=separator, skipinitialspace=True, quoting=quoting
+        ):
+            if exhausted or (count > 1 and not _closes(source.text[first:end], separator)):
                 raise csv.Error("a quote is never closed")
-            yield fields, first, end
-            first = end
+            yield (fields if quoted else list(map(_unquoted, fields))), first, end
+            first, count = end, 0
     except csv.Error as error:
         line = source.line_place(first).line
         raise ReadError(
             f"line {line} is cut short or not CSV ({error}); check its quotes"
         ) from None
+
+
+def _closes(record: str, separator: str) -> bool:
+    """Whether a record of several lines is meant so. A stray quote swallows rows up to the next."""
+    return not re.search(r"[\r\n]", _quoted_field(separator).sub("", record).rstrip("\r\n"))
+
+
+def _quoted_field(separator: str) -> re.Pattern[str]:
+    """A quote that starts a field, with what it encloses if another ends that field."""
+    edge = re.escape(separator) + r"\r\n"
+    return re.compile(rf'(?<![^{edge}]) *+"(?:((?:[^"]++|"")*+)" *+(?![^{edge}]))?')
+
+
+def _unquoted(field: str) -> str:
+    enclosed = len(field) > 2 and field[0] == field[-1] == '"' and '"' not in field[1:-1]
+    return field[1:-1] if enclosed else field
 
 
 def _find(text: str, content: str, start: int, end: int) -> tuple[int, int]:

@@ -5,29 +5,29 @@ table, at the edge of any block element.
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from crossfoot.document.model import Place
-from crossfoot.document.raw import Block, Grid, Paragraph, RawCell
+from crossfoot.document.raw import Block, Paragraph, RawCell
 from crossfoot.readers import limits
-from crossfoot.readers.css import Style, StyleSheet
+from crossfoot.readers.css import BLOCKS, NO_ANCESTORS, Ancestors, Style, StyleSheet
 from crossfoot.readers.elements import Element
-from crossfoot.readers.headings import Look, heading_level, is_page_number, numbered_level
+from crossfoot.readers.headings import Look, heading_level, is_page_number
+from crossfoot.readers.html_tables import GROUPS, Table, is_frame, stands_alone
 from crossfoot.readers.marks import is_footnote_mark
 from crossfoot.readers.markup import Markup
 from crossfoot.readers.source import Progress
+from crossfoot.readers.tables.entries import INVISIBLE
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _SHAPING = {"a", *_HEADINGS}
-_BLOCKS = frozenset(
-    """address article aside blockquote body caption center dd div dl dt figcaption figure footer
-    h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section table td th tr ul""".split()  # noqa: SIM905
-)
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
 _SPACE_POINTS = 2.5
+_BODY_POINTS = 10
+_LARGE_POINTS = 14
+_BREAK = "\0"
+"""Stands in a run for the end of a line, since a line end in the file is only a space."""
+_BREAKS = re.compile(" ?\0[ \0]*")
 
 
 def blocks(markup: str, progress: Progress | None = None) -> list[Block]:
@@ -38,7 +38,7 @@ def blocks(markup: str, progress: Progress | None = None) -> list[Block]:
 class _Inherited(NamedTuple):
     bold: bool = False
     italic: bool = False
-    large: bool = False
+    size: float = _BODY_POINTS
     link: bool = False
     heading: int = 0
     indent: float = 0
@@ -54,6 +54,8 @@ class _Run:
     indent: float = 0
     broken: bool = False
     """Whether the last thing in it is a line break."""
+    last: int | None = None
+    """The offset of the last block tag that is part of it, as an inline `div` is."""
 
     def add(self, text: str, look: _Inherited) -> None:
         """Add text that is not all spaces."""
@@ -68,34 +70,27 @@ class _Run:
         elif look != self.look and any(map(str.isalnum, text)):
             self.look = _Inherited(*map(min, self.look, look))  # type: ignore[arg-type]
 
-    def text(self) -> str:
+    def part(self) -> None:
+        """Keep the text that follows apart from the text so far."""
+        self.parts.append(_BREAK if self.look else " ")
+
+    def ends_with_a_figure(self) -> bool:
+        return bool(self.parts) and self.parts[-1][-1:].isdigit()
+
+    def text(self, line_end: str = " ") -> str:
         text = "".join(self.parts)
-        return " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
+        text = " ".join((text if text.isascii() else INVISIBLE.sub("", text)).split()).strip(" \0")
+        return _BREAKS.sub(line_end, text) if _BREAK in text else text
 
 
-@dataclass(slots=True)
-class _Table:
-    element: Element
-    place: Place
-    cells: list[RawCell] = field(default_factory=list)
-    caption: str = ""
-    row: int = -1
-    column: int = 0
-    taken_until: dict[int, int] = field(default_factory=dict)
-    """For each column under a rowspan, the first row that is free."""
+class _Outer(NamedTuple):
+    """A cell that waits while a table within it is read."""
 
-    def claim(self, rowspan: int, colspan: int) -> tuple[int, int, int, int]:
-        """The row and column of the next cell, then its spans."""
-        if self.row < 0:
-            self.row = 0
-        while self.taken_until and self.taken_until.get(self.column, 0) > self.row:
-            self.column += 1
-        first = self.column
-        self.column += colspan
-        limits.COLUMNS.check(self.column)
-        if rowspan > 1:
-            self.taken_until.update(dict.fromkeys(range(first, self.column), self.row + rowspan))
-        return self.row, first, rowspan, colspan
+    around: Element
+    table: Table
+    cell: Element
+    run: _Run
+    blocks: list[Block]
 
 
 class _Walk:
@@ -103,41 +98,48 @@ class _Walk:
         self._markup = markup
         self._elements = elements = markup.elements
         self._progress = progress
-        self._sheet = StyleSheet(map(elements.text, elements.styles))
+        self._sheet = StyleSheet(
+            (style.attributes.get("media", ""), elements.text(style)) for style in elements.styles
+        )
         self._blocks: list[Block] = []
-        self._open: list[Element] = []
-        self._looks = [_Inherited()]
+        self._open: list[tuple[Element, Style, _Inherited, Ancestors]] = []
+        self._look = _Inherited()
+        self._ancestors = NO_ANCESTORS
         self._run = _Run()
-        self._table: _Table | None = None
+        self._table: Table | None = None
         self._cell: Element | None = None
+        self._outer: list[_Outer] = []
         self._covered = 0
 
     def blocks(self) -> list[Block]:
-        events, looks, position = self._elements.events, self._looks, 0
+        events, position = self._elements.events, 0
         while position < len(events):
             event = events[position]
             if event is None:
-                looks.pop()
-                if (element := self._open.pop()).tag in _BLOCKS:
+                element, style, self._look, self._ancestors = self._open.pop()
+                if style.block:
                     self._leave_block(element)
+                elif style.boxed:
+                    self._run.part()
             elif not isinstance(event, str):
                 if not self._enter(event):
                     position = event.last
             elif event.isspace():
                 self._run.parts.append(event)
             else:
-                self._run.add(event, looks[-1])
+                self._run.add(event, self._look)
             position += 1
         self._end_paragraph()
         return self._blocks
 
     def _enter(self, element: Element) -> bool:
         """Whether the element has content to visit."""
-        tag, attributes = element.tag, element.attributes
-        style = self._sheet[tag, attributes.get("class"), attributes.get("style")]
+        tag, attributes, sheet = element.tag, element.attributes, self._sheet
+        name = attributes.get("id") if sheet.ids and attributes.get("id") in sheet.ids else None
+        style = sheet[tag, attributes.get("class"), name, attributes.get("style"), self._ancestors]
         is_cell = self._cell is None and tag in ("td", "th") and self._table is not None
         if style.hidden or "hidden" in attributes:
-            self._pass_over(element, is_cell and style.keeps_room)
+            self._pass_over(element, is_cell, style.keeps_room and "hidden" not in attributes)
             return False
         if is_cell and element.last == element.first + 1:
             self._claim(element)
@@ -146,21 +148,52 @@ class _Walk:
         if tag == "pre" and self._table is None:
             self._preformatted(element)
             return False
-        if tag in _BLOCKS:
+        navigates = tag == "a" and attributes.get("href", "").startswith("#")
+        if style.block:
             self._enter_block(element, tag, is_cell)
         elif tag == "br":
             self._break_line(element)
-        elif style.raised and is_footnote_mark(self._elements.text(element, most=40)):
+        elif not self._enter_inline(element, style, navigates):
             return False
-        elif style.spaced:
-            self._run.parts.append(" ")
-        look = self._looks[-1]
+        self._open.append((element, style, self._look, self._ancestors))
+        self._ancestors = style.ancestors
         if is_cell or not style.plain or tag in _SHAPING:
-            navigates = tag == "a" and attributes.get("href", "").startswith("#")
-            look = _inherit(look, tag, style, is_cell, navigates)
-        self._looks.append(look)
-        self._open.append(element)
+            self._look = _inherit(self._look, tag, style, is_cell, navigates)
         return True
+
+    def _enter_inline(self, element: Element, style: Style, navigates: bool) -> bool:
+        """Whether it is part of the text, as opposed to a footnote mark."""
+        run = self._run
+        if style.raised or (
+            (style.shifted or navigates) and self._is_set_off(element, style, navigates)
+        ):
+            text = self._elements.text(element, most=40)
+            if is_footnote_mark(text):
+                return False
+            if text[:1].isdigit() and run.ends_with_a_figure():
+                run.parts.append("^")
+        if style.spaced or style.boxed:
+            run.part()
+        if element.tag in BLOCKS:
+            self._take_in(element)
+        return True
+
+    def _is_set_off(self, element: Element, style: Style, navigates: bool) -> bool:
+        """A link, a subscript, or small type at the top of the line, can mark what it follows."""
+        run = self._run
+        if run.look is None:
+            return False
+        if navigates or element.tag == "sub":
+            return run.ends_with_a_figure() and not run.look.link
+        smaller = style.smaller or (style.size or run.look.size) < run.look.size
+        return smaller and any(map(str.isalnum, "".join(run.parts[-8:])))
+
+    def _take_in(self, element: Element) -> None:
+        """Stretch the place of a paragraph over an element that its tag would have ended."""
+        if self._cell is None and (start := self._markup.start(element)) is not None:
+            if self._run.start is None:
+                self._run.start = start
+            self._run.last = start
 
     def _break_line(self, element: Element) -> None:
         """Two breaks end a paragraph, and one ends a line of a title."""
@@ -169,7 +202,7 @@ class _Walk:
             self._end_paragraph(start := self._markup.start(element))
             self._run.start = start
         else:
-            run.parts.append(" ")
+            run.part()
             run.broken = True
 
     def _preformatted(self, element: Element) -> None:
@@ -179,48 +212,69 @@ class _Walk:
         text = self._elements.text(element)
         self._blocks += self._markup.placed(plain.blocks(text), text, self._markup.start(element))
 
-    def _pass_over(self, element: Element, is_blank_cell: bool) -> None:
-        if is_blank_cell:
+    def _pass_over(self, element: Element, is_cell: bool, keeps_room: bool) -> None:
+        if is_cell and keeps_room:
             self._claim(element)
         elif element.tag == "tr" and self._table and self._cell is None:
-            self._table.row += 1
+            if keeps_room:
+                self._table.start_row()
+            else:
+                self._table.skip_row()
+            self._table.column = None
+        elif element.tag in BLOCKS:
+            self._take_in(element)
 
     def _enter_block(self, element: Element, tag: str, is_cell: bool) -> None:
         table = self._table
-        if self._cell is not None:
-            self._run.parts.append(" ")
-        elif table and (is_cell or tag == "caption"):
+        if table and self._cell is not None:
+            if not (tag == "table" and stands_alone(element, self._elements)):
+                self._run.part()
+                if tag in ("td", "th"):
+                    self._run.last = self._markup.start(element) or self._run.last
+                return
+            self._outer.append(_Outer(element, table, self._cell, self._run, self._blocks))
+            self._blocks, self._run = table.inner, _Run()
+            table = self._table = self._cell = None
+        if table and (is_cell or tag == "caption"):
             self._end_paragraph()
             self._cell, self._run.start = element, self._markup.start(element)
         elif table and tag == "tr":
-            table.row, table.column = table.row + 1, 0
+            table.start_row()
+        elif table and tag in GROUPS:
+            table.start_group(tag)
         else:
             self._end_paragraph()
             start = self._run.start = self._markup.start(element)
-            if tag == "table" and not table and not element.frames:
-                self._table = _Table(element, self._markup.place(start))
+            if tag == "table" and not table and not is_frame(element, self._elements):
+                self._table = Table(element, self._markup.place(start))
             if self._progress and start and tag == "table":
                 self._progress(start, self._markup.length)
 
     def _leave_block(self, element: Element) -> None:
+        table = self._table
         if element is self._cell:
             self._end_cell(element)
         elif self._cell is not None:
-            self._run.parts.append(" ")
+            self._run.part()
         else:
             self._end_paragraph()
-            if self._table and element is self._table.element:
-                self._blocks.extend(_table_blocks(self._table))
+            if table and element.tag == "tr":
+                table.column = None
+            elif table and element.tag in GROUPS:
+                table.start_group("tbody")
+            elif table and element is table.element:
+                self._blocks.extend(table.blocks(self._markup.source))
                 self._table = None
+            if self._outer and element is self._outer[-1].around:
+                _, self._table, self._cell, self._run, self._blocks = self._outer.pop()
+                self._run.part()
 
-    def _claim(self, element: Element) -> tuple[int, int, int, int]:
+    def _claim(self, element: Element) -> tuple[int, int, int]:
         assert self._table
-        attributes = element.attributes
-        rowspan = _span(attributes["rowspan"]) if "rowspan" in attributes else 1
-        colspan = _span(attributes["colspan"]) if "colspan" in attributes else 1
+        column, rowspan, colspan = self._table.claim(element)
         self._covered += rowspan * colspan
         limits.CELLS.check(self._covered)
-        return self._table.claim(rowspan, colspan)
+        return column, rowspan, colspan
 
     def _end_cell(self, element: Element) -> None:
         assert self._table
@@ -228,14 +282,14 @@ class _Walk:
         if element.tag == "caption":
             self._table.caption = run.text()
             return
-        row, column, rowspan, colspan = self._claim(element)
-        if run.look and (text := run.text()):
-            header = element.tag == "th" or self._open[-2].tag == "thead"
-            place = self._markup.cell_place(run.start)
-            self._table.cells.append(
+        column, rowspan, colspan = self._claim(element)
+        if run.look and (text := run.text("\n")):
+            header = element.tag == "th" or self._open[-2][0].tag == "thead"
+            place = self._markup.cell_place(run.start, run.last)
+            self._table.add(
                 RawCell(
-                    row, column, text, rowspan, colspan, run.indent, header, run.look.bold,
-                    place=place,
+                    self._table.row, column, text, rowspan, colspan, run.indent, header,
+                    run.look.bold, place=place,
                 )
             )  # fmt: skip
 
@@ -243,12 +297,14 @@ class _Walk:
         run = self._run
         if run.look is None:
             run.parts.clear()
+            run.last = None
             return
         self._run = _Run()
         text, look = run.text(), run.look
         if text and not is_page_number(text) and not (look.link and len(text) < 80):
-            level = look.heading or heading_level(text, Look(look.bold, look.italic, look.large))
-            place = self._markup.paragraph_place(run.start, limit)
+            large = look.size >= _LARGE_POINTS
+            level = look.heading or heading_level(text, Look(look.bold, look.italic, large))
+            place = self._markup.paragraph_place(run.start, run.last, limit)
             self._blocks.append(Paragraph(text, level, place))
 
 
@@ -259,27 +315,8 @@ def _inherit(
     return _Inherited(
         look.bold if style.bold is None else style.bold,
         look.italic if style.italic is None else style.italic,
-        look.large if style.large is None else style.large,
+        style.size or look.size,
         look.link or (navigates and look.heading not in (1, 2, 3)),
         _HEADINGS.get(tag, look.heading),
         style.indent + (0 if is_cell else look.indent),
     )
-
-
-def _span(attribute: str) -> int:
-    if not (digits := attribute.strip()).isdecimal():
-        return 1
-    span = int(digits[:12])
-    limits.SPAN.check(span)
-    return max(span, 1)
-
-
-def _table_blocks(table: _Table) -> Iterator[Block]:
-    """Filings set "Item 7." and its title side by side in a table: that is a heading."""
-    cells = table.cells
-    if 0 < len(cells) <= 2 and cells[0].row == cells[-1].row and cells[-1].bold:
-        text = " ".join(cell.text for cell in cells)
-        if numbered_level(text) and (level := heading_level(text, Look(bold=True))):
-            yield Paragraph(text, level, cells[0].place)
-            return
-    yield Grid(cells, table.caption, place=table.place)

@@ -5,6 +5,7 @@ cells that the first row has no column for. markdown-it reads all the rest, and 
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -16,21 +17,33 @@ from crossfoot.readers import html, limits, plain
 from crossfoot.readers.headings import Look, heading_level
 from crossfoot.readers.marks import is_footnote_mark
 from crossfoot.readers.source import Progress, Source
+from crossfoot.readers.tables.stacks import unstacked
 
-_PARSER = MarkdownIt("commonmark")
+_PARSER = MarkdownIt("commonmark").enable("strikethrough")
 _HTML_TABLE_EDGE = re.compile(r"<table[\s>]|(</table\s*>)", re.I)
 _CELL = re.compile(r"(?:[^|\\]+|\\.?)*+")
 _DIVIDER = re.compile(r"[\s|:+=]*-[-\s|:+=]*")
-_MARKUP = re.compile(r"[*_`<&\[\\]")
+_MARKUP = re.compile(r"[*_`<&\[\\]|~~")
 _FOOTNOTE = re.compile(r"\[\^[\w-]{1,20}\]|<sup>([^<>]{1,24})</sup>|\^([^\s^]{1,8})\^", re.I)
 _SPACE_ENTITY = re.compile(r"&(?:nbsp|ensp|emsp|#160|#xa0);", re.I)
 _EMPHASIS = {"strong": "bold", "b": "bold", "em": "italic", "i": "italic", "u": "italic"}
+_EMPHASIS |= dict.fromkeys(("s", "del", "strike"), "struck")
+_CODE_OR_COMMENT = re.compile(r"`[^`\n]{1,200}`|<!--.*?(?:(-->)|\Z)", re.S)
+_BLANKED = "\u2006"
+"""A space that indents nothing, and that tells a line commented out from a blank one."""
+_HEADING = re.compile(r"#{1,6} +[^|\s]")
+_BORDER = re.compile(r"\s*\+[-=:+]+\+\s*")
+_CONTAINERS = re.compile(r"(?: *>)+(?= +\D|[|:-]| *$)|\s*(?:[-*]|\d+\.) +(?=\|.*\|\s*$)")
 _TAG = re.compile(r"<(/?)(\w+)")
 
 
 def blocks(text: str, progress: Progress | None = None) -> list[Block]:
-    limits.CELLS.check(text.count("|"))
+    if "<!--" in text:
+        text = _CODE_OR_COMMENT.sub(_without_comment, text)
     source = Source(text)
+    if text.count("|") > limits.CELLS.most // 2:
+        rows = (line.strip().strip("|") for line in text.splitlines() if "|" in line)
+        limits.CELLS.check(sum(row.count("|") + 1 for row in rows))
     found: list[Block] = []
     start = 0
     for first, end in _html_tables(text):
@@ -40,6 +53,11 @@ def blocks(text: str, progress: Progress | None = None) -> list[Block]:
         if progress:
             progress(end, len(text))
     return [*found, *_markdown(source, start, len(text))]
+
+
+def _without_comment(found: re.Match[str]) -> str:
+    """Blanked, not removed, so that offsets stay true."""
+    return re.sub(r"[^\r\n]", _BLANKED, found[0]) if found[1] else found[0]
 
 
 def _html_tables(text: str) -> Iterator[tuple[int, int]]:
@@ -56,15 +74,26 @@ def _html_tables(text: str) -> Iterator[tuple[int, int]]:
 
 def _markdown(source: Source, start: int, end: int) -> Iterator[Block]:
     prose: list[tuple[int, str]] = []
-    for piped, group in groupby(source.lines(start, end), key=lambda line: "|" in line[1]):
+    shown = (line for line in source.lines(start, end) if not line[1] or line[1].strip(_BLANKED))
+    for piped, group in groupby(shown, key=lambda line: _is_row(line[1])):
         lines = list(group)
         if piped and (len(lines) > 1 or lines[0][1].lstrip().startswith("|")):
             yield from _prose(source, prose)
-            yield _grid(source, lines)
+            yield _grid(source, [_unquoted(*line) for line in lines])
             prose = []
         else:
             prose += lines
     yield from _prose(source, prose)
+
+
+def _is_row(line: str) -> bool:
+    return not _HEADING.match(line) if "|" in line else _BORDER.fullmatch(line) is not None
+
+
+def _unquoted(start: int, line: str) -> tuple[int, str]:
+    """A row without the marks of the quotation or list item that it stands in."""
+    marks = _CONTAINERS.match(line)
+    return (start + marks.end(), line[marks.end() :]) if marks else (start, line)
 
 
 def _prose(source: Source, lines: list[tuple[int, str]]) -> Iterator[Block]:
@@ -82,7 +111,7 @@ def _prose(source: Source, lines: list[tuple[int, str]]) -> Iterator[Block]:
             start += max(inside[0][1].find(token.content.partition("\n")[0]), 0)
             if words:
                 level_here = level or heading_level(words, look)
-                yield Paragraph(words, level_here, source.place(start, end))
+                yield Paragraph(words.replace("\n", " "), level_here, source.place(start, end))
         elif token.type == "html_block":
             yield from source.moved(html.blocks(source.text[start:end]), start)
         else:
@@ -93,25 +122,35 @@ def _grid(source: Source, lines: list[tuple[int, str]]) -> Grid:
     dividers = [
         line
         for number, (_, line) in enumerate(lines)
-        if _DIVIDER.fullmatch(line) and (number == 1 or "---" in line)
+        if "|" not in line or (_DIVIDER.fullmatch(line) and (number == 1 or "---" in line))
     ]
     # In a centred or right-aligned first column, leading spaces are only padding.
     indented = not dividers or not dividers[0].strip("| ").partition("|")[0].strip().endswith(":")
     drawn = set(dividers)
     rows = [line for line in lines if line[1] not in drawn]
-    framed = all(line.lstrip().startswith("|") for _, line in rows)
+    widths = Counter(_width(line) for _, line in lines if line.lstrip()[:1] not in "|+")
+    width = max(widths, key=widths.__getitem__, default=0)
     cells = [
         cell
         for row, (start, line) in enumerate(rows)
-        for cell in _row(source, row, start, line, framed, indented)
+        for cell in _row(source, row, start, line, _is_framed(line, width), indented)
     ]
-    return Grid(cells, place=source.line_place(lines[0][0]))
+    return Grid(unstacked(cells, source), place=source.line_place(lines[0][0]))
+
+
+def _width(line: str) -> int:
+    return line.replace("\\|", "").strip().removesuffix("|").count("|") + 1
+
+
+def _is_framed(line: str, width: int) -> bool:
+    """Whether a first pipe is the table's edge. Among rows with none, it may end a blank cell."""
+    return line.lstrip().startswith("|") and _width(line) != width
 
 
 def _row(
     source: Source, row: int, start: int, line: str, framed: bool, indented: bool
 ) -> Iterator[RawCell]:
-    position = line.index("|") + 1 if framed or line.startswith("|") else 0
+    position = line.index("|") + 1 if framed else 0
     column = 0
     while position < len(line) and (match := _CELL.match(line, position)):
         if written := match[0].strip():
@@ -140,14 +179,17 @@ def _cell_text(written: str) -> tuple[str, Look]:
 def _without_footnote_marks(text: str) -> str:
     def kept(match: re.Match[str]) -> str:
         raised = match[1] or match[2]
-        return "" if not raised or is_footnote_mark(raised) else raised
+        if not raised or is_footnote_mark(raised):
+            return ""
+        follows_a_figure = text[match.start() - 1 : match.start()].isdigit()
+        return f"^{raised}" if follows_a_figure and raised[0].isdigit() else raised
 
     return _FOOTNOTE.sub(kept, text)
 
 
 def _words(tokens: Sequence[Token]) -> tuple[str, Look]:
-    """The text without its markup, and the emphasis that all of it has."""
-    depth = {"bold": 0, "italic": 0}
+    """The lines of the text without their markup, and the emphasis that all of it has."""
+    depth = {"bold": 0, "italic": 0, "struck": 0}
     parts: list[str] = []
     bold = italic = True
     for token in tokens:
@@ -156,11 +198,11 @@ def _words(tokens: Sequence[Token]) -> tuple[str, Look]:
             tag, nesting = written[2].lower(), -1 if written[1] else 1
         if tag in _EMPHASIS:
             depth[_EMPHASIS[tag]] += nesting
-        elif tag in ("br", "p"):
-            parts.append(" ")
-        elif token.type in ("text", "code_inline"):
+        elif tag in ("br", "p", "div", "li"):
+            parts.append("\n")
+        elif token.type in ("text", "code_inline") and depth["struck"] <= 0:
             parts.append(token.content)
             if any(map(str.isalnum, token.content)):
                 bold, italic = bold and depth["bold"] > 0, italic and depth["italic"] > 0
-    text = " ".join("".join(parts).split())
+    text = "\n".join(filter(None, (" ".join(line.split()) for line in "".join(parts).split("\n"))))
     return text, Look(bold, italic) if any(map(str.isalnum, text)) else Look()

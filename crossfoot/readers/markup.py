@@ -10,6 +10,7 @@ from crossfoot.document.model import NOWHERE, Place
 from crossfoot.document.raw import Block
 from crossfoot.readers import limits
 from crossfoot.readers.elements import Element, Elements
+from crossfoot.readers.pages import Pages
 from crossfoot.readers.source import Source
 
 _OFFSET = "_at"
@@ -19,15 +20,19 @@ _BLOCK_START = re.compile(rf"<(?:(td(?:\s[^<>]*+)?>){_BLANK}</td>|{_BLOCK}|br(?=
 _BLOCK_EDGE = re.compile(f"</?{_BLOCK}", re.I)
 _CELL_EDGE = re.compile(r"</?t(?:[dhr]|able)[\s/>]", re.I)
 _BEFORE_TEXT = re.compile(r"(?:<[^<>]*>|\s+|&nbsp;|&#160;|&#xa0;)*+", re.I)
+_XHTML_PREFIX = re.compile(r"""xmlns:(\w+)\s*=\s*["']http://www\.w3\.org/1999/xhtml["']""")
+_CDATA = re.compile(r"<!\[CDATA\[([^<>{}]*)\]\]>")
 _SPACES = ("&nbsp;", "&#160;", "&#xa0;")
 
 
 class Markup:
     def __init__(self, text: str) -> None:
         limits.TAGS.check(tags := text.count("<"))
+        limits.check_text(text)
+        text = _as_html(text)
         if tags > limits.CELLS.most:
             limits.CELLS.check(sum(map(text.count, ("<td", "<TD", "<th", "<TH"))))
-        self._source = Source(text)
+        self.source = Source(text, Pages(text).at)
         self.length = len(text)
         self.elements = Elements(_BLOCK_START.sub(_marked, text))
 
@@ -38,27 +43,34 @@ class Markup:
 
     def place(self, start: int | None) -> Place:
         """The line of a start tag."""
-        return NOWHERE if start is None else self._source.line_place(start)
+        return NOWHERE if start is None else self.source.line_place(start)
 
     def placed(self, blocks: list[Block], text: str, start: int | None) -> Iterable[Block]:
         """Blocks read from an element's text. Where tags or entities shift it, only lines hold."""
-        first = self._source.text.find(">", start or 0) + 1
-        return self._source.moved(blocks, first, spans=self._source.text.startswith(text, first))
+        first = self.source.text.find(">", start or 0) + 1
+        return self.source.moved(blocks, first, spans=self.source.text.startswith(text, first))
 
-    def cell_place(self, start: int | None) -> Place:
-        return self._text_place(start, _CELL_EDGE, self.length)
+    def cell_place(self, start: int | None, last: int | None) -> Place:
+        return self._text_place(start, last, _CELL_EDGE, self.length)
 
-    def paragraph_place(self, start: int | None, limit: int | None) -> Place:
-        return self._text_place(start, _BLOCK_EDGE, limit or self.length)
+    def paragraph_place(self, start: int | None, last: int | None, limit: int | None) -> Place:
+        return self._text_place(start, last, _BLOCK_EDGE, limit or self.length)
 
-    def _text_place(self, start: int | None, edge: re.Pattern[str], limit: int) -> Place:
-        """From the first visible character after a start tag to the last before the next edge."""
-        text = self._source.text
+    def _text_place(
+        self, start: int | None, last: int | None, edge: re.Pattern[str], limit: int
+    ) -> Place:
+        """From the first visible character after a start tag to the last before the next edge.
+
+        `last` is the offset of the last element in the text whose own tags would pass for edges.
+        """
+        text = self.source.text
         before = None if start is None else _BEFORE_TEXT.match(text, start)
         if before is None:
             return NOWHERE
         first = before.end()
-        found = edge.search(text, first, limit)
+        found = edge.search(text, max(first, (last or 0) + 1), limit)
+        if found and last and edge is _BLOCK_EDGE:
+            found = edge.search(text, found.end(), limit)
         end = found.start() if found else max(first, limit)
         while end > first:
             if text[end - 1].isspace():
@@ -69,7 +81,18 @@ class Markup:
                 end = tag
             else:
                 break
-        return self._source.place(first, end)
+        return self.source.place(first, end)
+
+
+def _as_html(text: str) -> str:
+    """XHTML without the prefixes and CDATA that an HTML parser does not know. Offsets hold."""
+    if prefix := _XHTML_PREFIX.search(text, 0, 10_000):
+        tag = re.compile(rf"(</?){prefix[1]}:(\w+)")
+        text = tag.sub(lambda found: (found[1] + found[2]).ljust(len(found[0])), text)
+    if "<![CDATA[" in text:
+        # Empty comments of the same lengths as the two marks.
+        text = _CDATA.sub(r"<!--  -->\1<!>", text)
+    return text
 
 
 def _marked(tag: re.Match[str]) -> str:

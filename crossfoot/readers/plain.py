@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from crossfoot.document.raw import Block
+from crossfoot.readers import limits
 from crossfoot.readers.layout.flow import blocks_of
 from crossfoot.readers.layout.lines import Frame, Line, Rule, Word
 from crossfoot.readers.source import Progress, Source
@@ -11,14 +13,17 @@ from crossfoot.readers.source import Progress, Source
 # A character is 1 wide and, as on a typewriter, 2 high.
 _HEIGHT = 2
 _FULL_LINE = 60
-_WORD = re.compile(r"(?:[^\s.]|\.(?!\.\.))+|(?P<leader>\.{3,})")
-_STROKE = re.compile(r"[-=_─═]{3,}")
-_RULED_LINE = re.compile(r"[-=_─═+\s]+")
+_WORD = re.compile(r"(?:[^\s.│║┃]|\.(?!\.\.))+|(?P<leader>\.{3,})")
+_FIELD = re.compile(r"\S(?:  |\t|$|\r)", re.M)
+_STROKE = re.compile(r"[-=_─═━]{3,}")
+_RULED_LINE = re.compile(r"[-=_+\s─-╿]+")
 _EDGAR_TAGS = re.compile(r"(?:\s*</?(?:TABLE|CAPTION|S|C|PAGE|FN|TEXT)>)+[\s\d]*")
 
 
 def blocks(text: str, progress: Progress | None = None) -> list[Block]:
     source = Source(text)
+    if len(text) > 2 * limits.CELLS.most:
+        limits.CELLS.check(sum(1 for _ in islice(_FIELD.finditer(text), limits.CELLS.most + 1)))
     written_lines = list(source.lines(0, len(text)))
     widths = sorted(len(written) for _, written in written_lines if written.strip()) or [0]
     rules: list[Rule] = []

@@ -1,6 +1,8 @@
 """Paragraphs cut into sentences, and each figure in them given its period and its place."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -60,12 +62,13 @@ def figures_of(text: str, place: Place, calendar: Calendar) -> tuple[Figure, ...
     figures = find_figures(text)
     if not figures:
         return ()
+    starts = [figure.start for figure in figures]
     mentions = [
         mention
         for mention in find_periods(text)
         if mention.when.year
         and not _DEADLINE.search(text[max(0, mention.start - 16) : mention.start])
-        and not any(figure.start <= mention.start < figure.end for figure in figures)
+        and not _is_within(figures, bisect_right(starts, mention.start) - 1, mention.start)
     ]
     paired = _respectively(text, figures, mentions) if len(mentions) > 1 else {}
     uncompared = [mention for mention in mentions if not _is_compared(text, mention.start)]
@@ -76,6 +79,10 @@ def figures_of(text: str, place: Place, calendar: Calendar) -> tuple[Figure, ...
         own = _narrowed(place, len(text), figure.start, figure.end)
         dated.append(replace(figure, period=period, place=own))
     return tuple(dated)
+
+
+def _is_within(figures: Sequence[Figure], index: int, offset: int) -> bool:
+    return index >= 0 and offset < figures[index].end
 
 
 def _respectively(
@@ -102,11 +109,15 @@ def _respectively(
         else:
             lists.append([mention])
     paired: dict[int, Mention] = {}
+    by_length: dict[int, list[list[Mention]]] = defaultdict(list)
+    for periods in lists:
+        by_length[len(periods)].append(periods)
     for run in runs:
-        fitting = [periods for periods in lists if len(periods) == len(run) > 1]
-        if fitting:
+        if len(run) > 1 and (fitting := by_length[len(run)]):
             start = figures[run[0]].start
-            nearest = min(fitting, key=lambda periods: abs(periods[0].start - start))
+            after = bisect_left(fitting, start, key=lambda periods: periods[0].start)
+            around = fitting[max(after - 1, 0) : after + 1]
+            nearest = min(around, key=lambda periods: abs(periods[0].start - start))
             paired.update(zip(run, nearest, strict=True))
     return paired | {index: paired[main] for index, main in asides.items() if main in paired}
 
@@ -117,8 +128,9 @@ def _nearest(
     """The period right after the figure, or else the one before, or else the next."""
     figure = figures[index]
     limit = figures[index + 1].start if index + 1 < len(figures) else len(text)
-    before = [mention for mention in mentions if mention.end <= figure.start]
-    after = [mention for mention in mentions if mention.start >= figure.end]
+    ended = bisect_right(mentions, figure.start, key=lambda mention: mention.end)
+    coming = bisect_left(mentions, figure.end, key=lambda mention: mention.start)
+    before, after = mentions[max(ended - 1, 0) : ended], mentions[coming : coming + 1]
     if after and after[0].start < limit:
         gap = text[figure.end : after[0].start]
         if not (before and re.search(r";|\b(?:and|while|but)\b", gap)):

@@ -13,6 +13,8 @@ from crossfoot.readers.limits import ReadError
 
 Progress = Callable[[int, int], None]
 """Told how much is done, and of what total."""
+PageAt = Callable[[int], int | str | None]
+"""Gives the printed page of an offset."""
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
@@ -60,18 +62,20 @@ def _decoded_as(data: bytes, encoding: str) -> str:
 class Source:
     """A text whose character offsets can be turned into places."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, page_at: PageAt = lambda offset: None) -> None:
         limits.check_text(text)
-        self.text = text
+        self.text, self._page_at = text, page_at
         # A pattern that starts with one fixed character is searched for much faster.
         ends = chain(re.finditer("\n", text), re.finditer("\r(?!\n)", text))
         self._line_starts = [0, *sorted(map(re.Match.end, ends))]
 
     def place(self, start: int, end: int) -> Place:
-        return Place(None, None, bisect_right(self._line_starts, start), (start, end))
+        return Place(
+            None, self._page_at(start), bisect_right(self._line_starts, start), (start, end)
+        )
 
     def line_place(self, offset: int) -> Place:
-        return Place(line=bisect_right(self._line_starts, offset))
+        return Place(None, self._page_at(offset), bisect_right(self._line_starts, offset))
 
     def narrowed(self, place: Place, parts: Iterable[str]) -> Iterator[Place]:
         """The place of each of the texts that stand one after another within a place."""
@@ -103,7 +107,7 @@ class Source:
         def move(place: Place) -> Place:
             if place.span and spans:
                 return self.place(place.span[0] + offset, place.span[1] + offset)
-            return Place(line=lines_before + (place.line or 1))
+            return Place(None, self._page_at(offset), lines_before + (place.line or 1))
 
         for block in blocks:
             if isinstance(block, Grid):

@@ -48,4 +48,4 @@ def _figure(figure: Figure, found: dict[int, tuple[int, int]], source: Source) -
     if source.text.startswith(figure.raw, start - digits.start()):
         start -= digits.start()
         end = start + len(figure.raw)
-    return replace(figure, place=source.place(start, end))
+    return replace(figure, place=replace(source.place(start, end), page=figure.place.page))

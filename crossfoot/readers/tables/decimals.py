@@ -5,7 +5,9 @@ import re
 from crossfoot.document.raw import Grid
 from crossfoot.errors import CrossfootError
 
-_NUMBER = re.compile(r"[^\w.,]{0,4}(\d[\d.,  ]{0,30}\d)[^\w.,]{0,4}")
+_NUMBER = re.compile(
+    r"(?:[A-Z]{3})?[^\w.,]{0,4}(\d[\d.,  ]{0,30}\d)[^\w.,]{0,4}(?:[A-Z]{3}|[CD][Rr]\.?)?"
+)
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _COMMA = re.compile(r"(?:\d+|\d{1,3}(?:[.  ]\d{3})+),\d+|\d{1,3}(?:\.\d{3}){2,}")
 _POINT = re.compile(r"(?:\d+|\d{1,3}(?:[,  ]\d{3})+)\.\d+|\d{1,3}(?:,\d{2,3})+,\d{3}")

@@ -34,6 +34,8 @@ def settle_years(lines: list[Line]) -> None:
     grouped = any(_GROUPED.search(entry.text) for entry in amounts)
     alike = not grouped and any(len(entry.text) == 4 and entry.text.isdigit() for entry in amounts)
     columns = {entry.last for entry in amounts}
+    # As in a list of leases or patents.
+    of_years = len(doubtful) > max(2, sum(any(e.amount for e in line) for line in lines[:200]))
     corners: set[str] = set()
     heads: set[tuple[int, ...]] = set()
     above: Line = []
@@ -43,6 +45,8 @@ def settle_years(lines: list[Line]) -> None:
             years = _years(line)
             if _far_off(years) or (above and years not in heads and _jumbled(years)):
                 is_data = True
+            elif of_years and above and line[0].text not in corners:
+                is_data = in_body or not _in_step(years) or _names_columns(above, line)
             elif grouped or not above or line[0].text in corners or years in heads:
                 is_data = False
             elif in_body:
@@ -88,7 +92,7 @@ def _jumbled(years: tuple[int, ...]) -> bool:
 
 def _in_step(years: tuple[int, ...]) -> bool:
     distinct = sorted(set(years))
-    return len(years) > 1 and all(after - year == 1 for year, after in pairwise(distinct))
+    return len(distinct) > 1 and all(after - year == 1 for year, after in pairwise(distinct))
 
 
 def _names_columns(above: Line, line: Line) -> bool:
@@ -115,7 +119,7 @@ def settle_sides(lines: list[Line]) -> None:
         (entry, entry.figure, side[1].lower())
         for line in lines
         for entry in line
-        if entry.figure and entry.text[-1] > "9" and (side := _SIDE.search(entry.text))
+        if entry.figure and not entry.text[-1].isdigit() and (side := _SIDE.search(entry.text))
     ]
     sides = {side for _, _, side in marked}
     if not sides:

@@ -9,7 +9,9 @@ from crossfoot.readers.tables.entries import Line
 LONG_CELL = 120
 """The length from which a cell is taken for prose."""
 MINOR_HEADING = 99
-_BULLET = re.compile(r"[^\w\s]{1,3}|o|\(?\w{1,3}[.)]|(?:item|note|part) \w+\W*", re.IGNORECASE)
+_BULLET = re.compile(
+    r"[^\w\s]{1,3}|o|\(?\w{1,3}[.)]|\[\w{1,3}\]|(?:item|note|part) \w+\W*", re.IGNORECASE
+)
 _CONTENTS = re.compile(r"item \d+[ab]?\.", re.IGNORECASE)
 _FORM = re.compile(r"[☐☑☒¨þ]$|/s/|\((?:zip code|i\.?r\.?s\.? employer)", re.IGNORECASE)
 
