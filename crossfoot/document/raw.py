@@ -34,6 +34,8 @@ class RawCell:
     """
     scale: Fraction | None = None
     """Where the file fixes it, as a number format that shows thousands does. No note changes it."""
+    marks: tuple[str, ...] = ()
+    """The raised footnote marks that were taken out of `text`, as printed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,8 @@ class Paragraph:
     heading: int = 0
     """The level of a heading, 1 outermost; 0 for body text."""
     place: Place = NOWHERE
+    mark: str = ""
+    """The raised mark that it starts with, as a footnote does. It is not in `text`."""
 
 
 Block = Grid | Paragraph

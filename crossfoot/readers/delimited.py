@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from crossfoot.document.model import Place
@@ -64,10 +64,16 @@ def _separator(lines: list[str]) -> str:
 
 def _agreement(lines: list[str], separator: str) -> int:
     """How many of the lines the separator cuts into the same number of fields."""
-    quoting = csv.QUOTE_MINIMAL if _is_quoted("\n".join(lines), separator) else csv.QUOTE_NONE
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting)
+    rows = _rows(lines, separator, _is_quoted("\n".join(lines), separator))
     widths = Counter(map(len, rows))
     return max((count for width, count in widths.items() if width > 1), default=0)
+
+
+def _rows(lines: Iterable[str], separator: str, quoted: bool) -> Iterator[list[str]]:
+    if quoted:
+        return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=csv.QUOTE_NONE)
+    return (list(map(_unquoted, fields)) for fields in rows)
 
 
 def _is_quoted(text: str, separator: str) -> bool:
@@ -119,14 +125,11 @@ def _records(source: Source, separator: str, start: int, quoted: bool) -> Iterat
         exhausted = True
 
     first = start
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     try:
-        for fields in csv.reader(
-            lines(), delimiter=separator, skipinitialspace=True, quoting=quoting
-        ):
+        for fields in _rows(lines(), separator, quoted):
             if exhausted or (count > 1 and not _closes(source.text[first:end], separator)):
                 raise csv.Error("a quote is never closed")
-            yield (fields if quoted else list(map(_unquoted, fields))), first, end
+            yield fields, first, end
             first, count = end, 0
     except csv.Error as error:
         line = source.line_place(first).line

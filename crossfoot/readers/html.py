@@ -54,6 +54,9 @@ class _Run:
     indent: float = 0
     broken: bool = False
     """Whether the last thing in it is a line break."""
+    marks: tuple[str, ...] = ()
+    marked: bool = False
+    """Whether it starts with a mark."""
     last: int | None = None
     """The offset of the last block tag that is part of it, as an inline `div` is."""
 
@@ -119,7 +122,7 @@ class _Walk:
                 element, style, self._look, self._ancestors = self._open.pop()
                 if style.block:
                     self._leave_block(element)
-                elif style.boxed:
+                elif style.boxed and (self._cell is None or element.tag in BLOCKS):
                     self._run.part()
             elif not isinstance(event, str):
                 if not self._enter(event):
@@ -169,10 +172,12 @@ class _Walk:
         ):
             text = self._elements.text(element, most=40)
             if is_footnote_mark(text):
+                run.marks = (*run.marks[:8], text.strip())
+                run.marked |= run.look is None
                 return False
             if text[:1].isdigit() and run.ends_with_a_figure():
                 run.parts.append("^")
-        if style.spaced or style.boxed:
+        if style.spaced or (style.boxed and (self._cell is None or element.tag in BLOCKS)):
             run.part()
         if element.tag in BLOCKS:
             self._take_in(element)
@@ -289,15 +294,17 @@ class _Walk:
             self._table.add(
                 RawCell(
                     self._table.row, column, text, rowspan, colspan, run.indent, header,
-                    run.look.bold, place=place,
+                    run.look.bold, place=place, marks=run.marks,
                 )
             )  # fmt: skip
+        elif run.marks:
+            self._table.mark(run.marks)
 
     def _end_paragraph(self, limit: int | None = None) -> None:
         run = self._run
         if run.look is None:
             run.parts.clear()
-            run.last = None
+            run.last, run.marks, run.marked = None, (), False
             return
         self._run = _Run()
         text, look = run.text(), run.look
@@ -305,7 +312,7 @@ class _Walk:
             large = look.size >= _LARGE_POINTS
             level = look.heading or heading_level(text, Look(look.bold, look.italic, large))
             place = self._markup.paragraph_place(run.start, run.last, limit)
-            self._blocks.append(Paragraph(text, level, place))
+            self._blocks.append(Paragraph(text, level, place, run.marks[0] if run.marked else ""))
 
 
 @lru_cache(maxsize=1 << 10)

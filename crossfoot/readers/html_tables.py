@@ -33,11 +33,13 @@ class Table:
     taken_until: dict[int, int] = field(default_factory=dict)
     """For each column under a rowspan, the first row that is free."""
     spanning: list[RawCell] = field(default_factory=list)
+    leading: tuple[str, ...] = ()
+    """The marks that the row starts with."""
     groups: list[tuple[int, int]] = field(default_factory=lambda: [(0, GROUPS["tbody"])])
     """The first row of each row group, and its rank."""
 
     def start_row(self) -> None:
-        self.row, self.column = self.row + 1, 0
+        self.row, self.column, self.leading = self.row + 1, 0, ()
 
     def skip_row(self) -> None:
         """A row that is not displayed keeps its number, but uses up no rowspan."""
@@ -72,7 +74,16 @@ class Table:
             self.taken_until.update(dict.fromkeys(range(first, self.column), self.row + rowspan))
         return first, min(rowspan, self.element.rows + 1) if rowspan > 1 else 1, colspan
 
+    def mark(self, marks: tuple[str, ...]) -> None:
+        """Marks in a cell of their own are for the cell before, or else for the one after."""
+        if self.cells and self.cells[-1].row == self.row:
+            self.cells[-1].marks = (*self.cells[-1].marks, *marks)[:8]
+        else:
+            self.leading = marks
+
     def add(self, cell: RawCell) -> None:
+        if self.leading:
+            cell.marks, self.leading = self.leading + cell.marks, ()
         self.cells.append(cell)
         if cell.rowspan > 1:
             self.spanning.append(cell)

@@ -111,7 +111,11 @@ def _prose(source: Source, lines: list[tuple[int, str]]) -> Iterator[Block]:
             start += max(inside[0][1].find(token.content.partition("\n")[0]), 0)
             if words:
                 level_here = level or heading_level(words, look)
-                yield Paragraph(words.replace("\n", " "), level_here, source.place(start, end))
+                leading = _FOOTNOTE.match(inside[0][1].lstrip())
+                mark = "".join(_marks(leading[0])) if leading else ""
+                yield Paragraph(
+                    words.replace("\n", " "), level_here, source.place(start, end), mark
+                )
         elif token.type == "html_block":
             yield from source.moved(html.blocks(source.text[start:end]), start)
         else:
@@ -159,7 +163,15 @@ def _row(
             indent = _indent(match[0]) if column == 0 and indented else _indent(written)
             if text:
                 place = source.place(first, first + len(written))
-                yield RawCell(row, column, text, indent=indent, bold=look.bold, place=place)
+                yield RawCell(
+                    row,
+                    column,
+                    text,
+                    indent=indent,
+                    bold=look.bold,
+                    place=place,
+                    marks=_marks(written),
+                )
         position, column = match.end() + 1, column + 1
     limits.COLUMNS.check(column)
 
@@ -174,6 +186,13 @@ def _cell_text(written: str) -> tuple[str, Look]:
     if not _MARKUP.search(written):
         return " ".join(written.split()), Look()
     return _words(_PARSER.parseInline(written)[0].children or [])
+
+
+def _marks(written: str) -> tuple[str, ...]:
+    if "^" not in written and "<" not in written:
+        return ()
+    raised = (found[1] or found[2] or found[0][2:-1] for found in _FOOTNOTE.finditer(written))
+    return tuple(filter(is_footnote_mark, raised))
 
 
 def _without_footnote_marks(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from crossfoot.readers import html
 from tests.readers.files import cell
 
 HEAD = "<tr><th>Item<th>2024<th>2023"
@@ -32,7 +33,7 @@ def written(text, place):
         '$<span style="vertical-align:top">12</span>',
         '<span style="position:relative;top:-1px">12</span>',
         '12<span style="vertical-align:top;font-size:70%">3</span>',
-        '<span style="font-size:9pt">12</span><span style="vertical-align:top;font-size:6pt">3</span>',
+        '<b style="font-size:9pt">12</b><b style="vertical-align:top;font-size:6pt">3</b>',
         '12<a href="#note3">3</a>',
         "12<sub>3</sub>",
         '<div style="display:inline">1</div><div style="display:inline">2</div>',
@@ -108,7 +109,8 @@ def test_a_sheet_for_print_hides_nothing(saved):
 @pytest.mark.parametrize("span", ["0", "9", "2px"])
 def test_a_rowspan_ends_with_its_group(saved, span):
     body = "".join(
-        f"<tbody><tr><td rowspan={span}>{region}<td>Pumps<td>{n}1<td>{n}2<tr><td>Valves<td>{n}3<td>7"
+        f"<tbody><tr><td rowspan={span}>{region}<td>Pumps<td>{n}1<td>{n}2<tr>"
+        f"<td>Valves<td>{n}3<td>7"
         for n, region in enumerate(["East", "West"], 1)
     )
     text = f"<table><thead><tr><th rowspan=2>Region<th>Product<th>2024<th>2023{body}</table>"
@@ -197,7 +199,7 @@ def test_xhtml_with_a_prefix(saved):
 def test_places_have_the_printed_page(saved, form, prefix):
     body = "<p>One.</p><p>Two.</p><p>Three.</p><p>Fees were $5.</p>" + page("12") + "<p>End.</p>"
     document = saved("page.html", "".join(form.format(body=body, n=n) for n in (7, 8, 9)))
-    table = document.tables[1]
+    table = [each for each in document.tables if len(each.rows) == 3][1]
     figure = [s.figures[0] for s in document.sentences if s.text.startswith("Fees")][1]
     pages = {table.place.page, table.cells[0].place.page, figure.place.page}
     assert pages == {f"{prefix}8" if prefix else 8}
@@ -207,3 +209,19 @@ def test_places_have_the_printed_page(saved, form, prefix):
 def test_a_figure_above_a_rule_is_no_page_number(saved, last):
     text = "".join(f"<table>{HEAD}{REST}<tr><td>Stores<td>7<td>{n}</table><hr>" for n in last)
     assert [table.place.page for table in saved("page.html", text).tables] == [None] * 3
+
+
+def test_a_small_loss_that_spans_the_currency_column_is_no_mark(saved):
+    text = (
+        "<table><tr><td>Assets<td>$<td>19<td>$<td>42<tr><td>Dues<td colspan=2>(1)"
+        "<td colspan=2>(2)<tr><td>Net<td>$<td>18<td>$<td>40</table>"
+    )
+    assert [c.value for c in saved("page.html", text).tables[0].cells] == [19, 42, -1, -2, 18, 40]
+
+
+def test_raised_marks_are_kept_apart():
+    grid, note = html.blocks(
+        "<table><tr><td>Fees<sup>(1)</sup><td>5<td><sup>a</sup></table><p><sup>(1)</sup> In cents."
+    )
+    assert [(c.text, c.marks) for c in grid.cells] == [("Fees", ("(1)",)), ("5", ("a",))]
+    assert (note.text, note.mark) == ("In cents.", "(1)")

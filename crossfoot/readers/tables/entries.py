@@ -180,19 +180,21 @@ def _without_twins(lines: list[Line]) -> list[Line]:
 def _without_marks(lines: list[Line]) -> list[Line]:
     """Drop the columns that only hold footnote marks and have no header of their own."""
     marks: dict[int, int] = {}
+    covered: dict[int, int] = {}
     for line in lines:
         for index in range(1, len(line)):
             entry, before = line[index], line[index - 1]
             if entry.text[0] in "([" and before.figure and _MARK.fullmatch(entry.text):
                 marks[entry.first] = before.last
+                covered.update(dict.fromkeys(range(entry.first, entry.last + 1), entry.first))
     if not marks:
         return lines
     for line in lines:
         for entry in line:
             if not _MARK.fullmatch(entry.text):
                 for column in range(entry.first, entry.last + 1):
-                    if marks.get(column, entry.first) < entry.first:
-                        del marks[column]
+                    if column in covered and marks.get(covered[column], entry.first) < entry.first:
+                        del marks[covered[column]]
     if len(lines) == 1 or all(any(entry.amount for entry in line[1:]) for line in lines[:1]):
         # With no header to go by, a column that is full holds figures.
         full = {entry.first for entry in lines[0]}

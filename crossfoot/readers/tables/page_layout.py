@@ -44,4 +44,5 @@ def as_paragraph(line: Line, grid: Grid) -> Paragraph:
     text = " ".join(entry.text for entry in line)
     heading = len(text) < LONG_CELL and all(entry.source.bold for entry in line)
     place = max(line, key=lambda entry: len(entry.text)).source.place
-    return Paragraph(text, MINOR_HEADING * heading, grid.place if place == NOWHERE else place)
+    mark = next(iter(line[0].source.marks), "")
+    return Paragraph(text, MINOR_HEADING * heading, grid.place if place == NOWHERE else place, mark)
