@@ -15,12 +15,13 @@ from crossfoot.executor.places import (
     quantity_of,
     row_cells,
 )
+from crossfoot.executor.ranges import bind_range
 from crossfoot.executor.trace import Bound, Source, TracedStep
-from crossfoot.executor.units import CONVERSIONS, Quantity
-from crossfoot.grammar.errors import WrongKindError
+from crossfoot.executor.units import CONVERSIONS, RANKS, Quantity
+from crossfoot.grammar.errors import ProgramError, WrongKindError
 from crossfoot.grammar.operations import OPERATIONS, Kind
 from crossfoot.grammar.printer import operand_text
-from crossfoot.grammar.syntax import Constant, Number, Operand, RowName, Step, StepRef
+from crossfoot.grammar.syntax import Constant, Number, RangeRef, RowName, Step, StepRef, Text
 
 STRICT_CONSTANTS = frozenset(
     {*range(-1, 17), 24, 52, 60, 360, 365, 366} | {10**power for power in range(2, 13)}
@@ -39,17 +40,25 @@ class Binder:
     def bind(self, step: Step, earlier: Sequence[TracedStep]) -> tuple[Bound, ...]:
         index = len(earlier)
         if isinstance(row := step.operands[0], RowName):
-            cells = row_cells(row.name, self.document, index)
-            return tuple(Bound(cell.reference, quantity_of(cell), cell) for cell in cells)
-        operands = tuple(self._operand(operand, step, earlier) for operand in step.operands)
-        for bound in operands:
-            if bound.quantity is None:
-                _check_text(bound, step.operation, index)
+            return _row_figures(row_cells(row.name, self.document, index), step.operation, index)
+        operands = tuple(self._operand(n, step, earlier) for n in range(len(step.operands)))
+        for position, bound in enumerate(operands):
+            if bound.source and bound.quantity is None:
+                _check_text(bound, step.operation, position, index)
         return operands
 
-    def _operand(self, operand: Operand, step: Step, earlier: Sequence[TracedStep]) -> Bound:
+    def _operand(self, position: int, step: Step, earlier: Sequence[TracedStep]) -> Bound:
+        operand = step.operands[position]
         assert not isinstance(operand, RowName)
+        if isinstance(operand, Text):
+            return Bound(operand, None, constant=True)
+        if isinstance(operand, RangeRef):
+            return bind_range(operand, self.document, len(earlier))
+        if isinstance(operand, Number | Constant) and position and _states(step.operation):
+            return self._stated(operand, step.operation)
         if isinstance(operand, StepRef):
+            if (members := earlier[operand.index].members) is not None:
+                return Bound(operand, None, members=members)
             result = earlier[operand.index].quantity
             if result is None:
                 raise WrongKindError(f"#{operand.index} is text, not a number.", len(earlier))
@@ -64,6 +73,17 @@ class Binder:
             return self._literal(operand, step, earlier)
         source = locate(operand, self.document, len(earlier))
         return Bound(operand, quantity_of(source), source)
+
+    def _stated(self, number: Number | Constant, operation: str) -> Bound:
+        """A claim, a threshold or a rank is the asker's own, so the document need not print it."""
+        value = number.value
+        percent = isinstance(number, Number) and number.text.endswith("%")
+        given = [figure for figure in self.given or () if figure.value == value]
+        if given and operation not in RANKS:
+            figure = max(given, key=lambda each: bool(each.unit or each.scale))
+            return Bound(number, printed(value, figure), constant=True, stated=figure.raw)
+        quantity = Quantity(value, "percent", ONE) if percent else Quantity(value, pure=True)
+        return Bound(number, quantity, constant=True)
 
     def _literal(self, literal: Number, step: Step, earlier: Sequence[TracedStep]) -> Bound:
         value, percent = literal.value, literal.text.endswith("%")
@@ -93,17 +113,47 @@ class Binder:
 
 def remarks(step: Step, operands: Sequence[Bound]) -> list[str]:
     """What a reader should know of how the operands were bound."""
+    notes = [note for bound in operands for note in bound.notes]
     if not isinstance(step.operands[0], RowName):
-        return list(dict.fromkeys(note for bound in operands for note in _on_a_literal(bound)))
+        return list(dict.fromkeys(notes + [n for bound in operands for n in _on_a_literal(bound)]))
     cells = [bound.source for bound in operands if bound.source]
     table = cells[0].within
     assert isinstance(table, Table)
     totals = {column.index for column in table.columns if column.subtotal}
-    return [
+    return notes + [
         f"The row includes {cell.name}, which is a total of its other cells."
         for cell in cells
         if isinstance(cell.item, Cell) and cell.item.column in totals
     ]
+
+
+def no_figure(bound: Bound, taker: str, index: int) -> ProgramError:
+    """The error for a cell without a figure, where one is needed."""
+    said = repr(str(bound.value)[:40])
+    if bound.missing:
+        why = bound.unreadable or f"it says {said}"
+        return MissingFigureError(f"{bound.name} has no figure: {why}.", index)
+    return WrongKindError(f"{bound.name} is the text {said}, and {taker} takes numbers.", index)
+
+
+def _states(operation: str) -> bool:
+    """Whether the operands after the first say what is asked, and are no part of the result."""
+    return operation == "equal" or OPERATIONS[operation].takes is Kind.SET
+
+
+def _row_figures(cells: Sequence[Source], operation: str, index: int) -> tuple[Bound, ...]:
+    """As FinQA's operations do, this passes over text and "n/a", but it says so."""
+    row = [Bound(cell.reference, quantity_of(cell), cell) for cell in cells]
+    for bound in row:
+        if bound.unreadable:
+            raise no_figure(bound, operation, index)
+    first, *others = (bound for bound in row if bound.quantity)
+    notes = tuple(
+        f"{bound.name} says {str(bound.value)[:40]!r}, and is left out."
+        for bound in row
+        if bound.quantity is None
+    )
+    return (replace(first, notes=notes), *others)
 
 
 def _on_a_literal(bound: Bound) -> list[str]:
@@ -137,15 +187,13 @@ def _reading(value: Fraction, source: Source) -> Quantity:
     return printed(value, source.item, each=quantity is not None and quantity.each)
 
 
-def _check_text(bound: Bound, operation: str, index: int) -> None:
-    assert bound.source is not None and isinstance(bound.source.item, Cell)
-    name, cell = bound.source.name, bound.source.item
-    if cell.missing and operation not in ("count", "labels"):
-        raise MissingFigureError(f"{name} has no figure: it says {cell.raw[:40]!r}.", index)
-    if OPERATIONS[operation].takes is not Kind.PLACE:
-        raise WrongKindError(
-            f"{name} is the text {cell.raw[:40]!r}, and {operation} takes numbers.", index
-        )
+def _check_text(bound: Bound, operation: str, position: int, index: int) -> None:
+    """A set may hold a gap for a later step to drop, and a gap can be counted and named."""
+    if operation in ("count", "labels", "set"):
+        return
+    kind = OPERATIONS[operation].kind_at(position)
+    if kind is not Kind.MATCH and (bound.missing or kind not in (Kind.PLACE, Kind.PERIOD)):
+        raise no_figure(bound, operation, index)
 
 
 def _acts_as_a_constant(literal: Number, step: Step, earlier: Sequence[TracedStep]) -> bool:

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from crossfoot.grammar.power import magnitude
 
-Value = Fraction | bool | str | tuple[str, ...]
+Value = Fraction | bool | str | tuple[str, ...] | tuple[Fraction, ...]
 
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "KRW": "₩"}
 _SCALE_WORDS: dict[Fraction | int, str] = {
@@ -28,7 +28,7 @@ def display(value: Value, unit: str | None = None, scale: Fraction | None = None
     if isinstance(value, str):
         return value
     if isinstance(value, tuple):
-        return ", ".join(value)
+        return ", ".join(display(member, unit, scale) for member in value) or "none"
     if unit in ("percent", "points"):
         text = _rounded(value * (scale or 1) * 100, exact_places=3, significant=2)
         if unit == "percent":

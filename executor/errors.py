@@ -37,3 +37,27 @@ class NoLabelError(ProgramError):
 
 class SymbolicError(ProgramError):
     """A program cannot be compared, solved or written as a formula."""
+
+
+class MixedUnitsError(ProgramError):
+    """A step would add or compare two currencies, or members in different units."""
+
+
+class EmptySetError(ProgramError):
+    """A set has no figure to add, average or choose from."""
+
+
+class RankError(ProgramError):
+    """A rank is not a whole number from 1, or is past the end of its set."""
+
+
+class UnmatchedError(ProgramError):
+    """Two sets do not line up, or nothing is what a step should drop."""
+
+
+class UndatedError(ProgramError):
+    """A member has no date, or an operand names no period."""
+
+
+class ImpreciseError(ProgramError):
+    """A figure is printed too roughly to bear out a claim or to refute it."""

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, reduce
 from itertools import combinations, takewhile
 from operator import and_
 
@@ -25,7 +25,7 @@ def labels(
     operands: Sequence[Bound], picked: Sequence[int], earlier: Sequence[TracedStep], by_period: bool
 ) -> tuple[str, ...]:
     """The labels of the picked operands. `by_period` prefers a header that names a time."""
-    behind = [_places_behind(bound, earlier) for bound in operands]
+    behind = [places_behind(bound, earlier) for bound in operands]
     for position, places in enumerate(behind):
         if not places:
             raise NoLabelError(
@@ -34,29 +34,61 @@ def labels(
                 len(earlier),
             )
     for reading in _readings(behind):
-        names = [_shared_names(places, by_period) for places in reading]
-        holders = defaultdict(set)
-        for position, own in enumerate(names):
-            for name in own:
-                holders[name].add(position)
-        found = tuple(takewhile(bool, (_telling(names[position], holders) for position in picked)))
+        found = tuple(takewhile(bool, _told(reading, picked, by_period)))
         if len(found) == len(picked):
             return found
     raise NoLabelError("no header tells the operands apart. Compare other cells.", len(earlier))
 
 
-def _places_behind(bound: Bound, earlier: Sequence[TracedStep]) -> list[Source]:
+def member_labels(behind: Sequence[list[Source]], by_period: bool) -> list[str]:
+    """Of a set's members, from the places behind each. One with no place has the label ""."""
+    placed = [places for places in behind if places]
+    everyone = range(len(placed))
+    best: list[str] = []
+    for reading in _readings(placed) if placed else ():
+        found = list(_told(reading, everyone, by_period))
+        best = found if all(found) or not best else best
+        if all(best):
+            break
+    # Rows of a ledger share their names, and then only the address tells them apart.
+    told = (label or _addressed(places[0]) for label, places in zip(best, placed, strict=True))
+    return [next(told) if places else "" for places in behind]
+
+
+def places_behind(bound: Bound, earlier: Sequence[TracedStep]) -> list[Source]:
     """The places that an operand was computed from, the leftmost first."""
     places: dict[Reference, Source] = {}
-    seen, waiting = set(), [bound]
+    seen: set[int] = set()
+    waiting = [bound]
     while waiting:
         bound = waiting.pop()
         if bound.source:
             places.setdefault(bound.source.reference, bound.source)
-        elif isinstance(bound.operand, StepRef) and bound.operand not in seen:
-            seen.add(bound.operand)
-            waiting.extend(reversed(earlier[bound.operand.index].operands))
+        elif isinstance(bound.operand, StepRef):
+            step = bound.working or earlier[bound.operand.index]
+            if id(step) not in seen:
+                seen.add(id(step))
+                waiting.extend(reversed(step.inputs))
     return list(places.values())
+
+
+def _told(reading: list[list[Source]], picked: Sequence[int], by_period: bool) -> Iterator[str]:
+    names = [_shared_names(places, by_period) for places in reading]
+    holders = defaultdict(set)
+    for position, own in enumerate(names):
+        for name in own:
+            holders[name].add(position)
+
+    @cache
+    def tells(parts: tuple[Name, ...]) -> bool:
+        return len(reduce(and_, sorted((holders[part] for part in parts), key=len))) == 1
+
+    return (_telling(names[position], tells) for position in picked)
+
+
+def _addressed(place: Source) -> str:
+    names = _names(place)
+    return f"{names[0][1]} ({place.name})" if names else place.name
 
 
 def _readings(behind: list[list[Source]]) -> Iterator[list[list[Source]]]:
@@ -95,10 +127,10 @@ def _names(place: Source) -> list[Name]:
     return [name for name in dict.fromkeys(names) if name[1]][:_MAX_NAMES]
 
 
-def _telling(own: list[Name], holders: dict[Name, set[int]]) -> str:
+def _telling(own: list[Name], tells: Callable[[tuple[Name, ...]], bool]) -> str:
     """The fewest of an operand's names that no other operand has all of."""
     for size in range(1, _MAX_PARTS + 1):
         for parts in combinations(own, size):
-            if len(reduce(and_, (holders[part] for part in parts))) == 1:
+            if tells(parts):
                 return " ".join(text for _, text in parts)
     return ""

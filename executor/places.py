@@ -40,11 +40,7 @@ def locate(reference: Reference, document: Document | None, step: int | None = N
             )
             raise UnknownReferenceError(f"there is no figure {name}: {has}.", step)
         return Source(reference, sentence.figures[reference.figure - 1], sentence)
-    table = _numbered(document.tables, reference.table)
-    if table is None:
-        raise UnknownReferenceError(
-            f"there is no table {reference.table}: the document has {len(document.tables)}.", step
-        )
+    table = table_of(reference.table, document, step)
     if cell := table.at(reference.row, reference.column):
         return Source(reference, cell, table)
     in_rows = any(row.index == reference.row for row in table.rows)
@@ -53,6 +49,15 @@ def locate(reference: Reference, document: Document | None, step: int | None = N
     raise UnknownReferenceError(
         f"{name} is not a data cell. 'crossfoot show' gives the addresses.", step
     )
+
+
+def table_of(number: int, document: Document, step: int | None) -> Table:
+    table = _numbered(document.tables, number)
+    if table is None:
+        raise UnknownReferenceError(
+            f"there is no table {number}: the document has {len(document.tables)}.", step
+        )
+    return table
 
 
 def quantity_of(source: Source) -> Quantity | None:
@@ -111,15 +116,14 @@ def mentions_year(document: Document, literal: Number) -> bool:
 
 
 def row_cells(name: str, document: Document | None, step: int) -> list[Source]:
-    """The figures of the row called "Services", "Net sales > Services" or "T2!Services"."""
+    """The cells of the row called "Services", "Net sales > Services" or "T2!Services"."""
     if document is None:
         raise UnknownRowError(f"the row {name!r} needs a document. Give one.", step)
     table, row = _row(name, document, step)
-    after_the_name = _cells(table, row)[0 if row.path else 1 :]
-    cells = [cell for cell in after_the_name if cell.value is not None]
-    if not cells:
+    cells = _cells(table, row)[0 if row.path else 1 :]
+    if all(cell.value is None for cell in cells):
         raise MissingFigureError(f"the row {name!r} holds no figure.", step)
-    return [_cell_source(cell, table) for cell in cells]
+    return [cell_source(cell, table) for cell in cells]
 
 
 def _row(name: str, document: Document, step: int) -> tuple[Table, Row]:
@@ -127,7 +131,7 @@ def _row(name: str, document: Document, step: int) -> tuple[Table, Row]:
     tables = [table for table in document.tables if not prefix or table.number == int(prefix[1])]
     label = name[prefix.end() :] if prefix else name
     rows = [(table, row, _path(table, row)) for table in tables for row in table.rows]
-    for key in (_folded, _letters_only, _without_marks):
+    for key in (folded, _letters_only, _without_marks):
         for wanted in ([key(label)], [key(part) for part in label.split(">")]):
             found = [
                 (table, row, path)
@@ -158,7 +162,7 @@ def _path(table: Table, row: Row) -> HeaderPath:
     return row.path or tuple(cell.raw for cell in _cells(table, row)[:1])
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
@@ -176,13 +180,13 @@ def _numbered(items: tuple[_Numbered, ...], number: int) -> _Numbered | None:
     return next((item for item in items if item.number == number), None)
 
 
-def _cell_source(cell: Cell, table: Table) -> Source:
+def cell_source(cell: Cell, table: Table) -> Source:
     return Source(CellRef(table.number, cell.row, cell.column), cell, table)
 
 
 def _sources(document: Document) -> Iterator[Source]:
     for table in document.tables:
-        yield from (_cell_source(cell, table) for cell in table.cells)
+        yield from (cell_source(cell, table) for cell in table.cells)
     for sentence in document.sentences:
         for number, figure in enumerate(sentence.figures, 1):
             yield Source(TextRef(sentence.number, number), figure, sentence)

@@ -9,12 +9,15 @@ from fractions import Fraction
 
 from crossfoot.document.model import Document, Figure
 from crossfoot.executor.binding import Binder
+from crossfoot.executor.claims import as_stated, claim_factor
 from crossfoot.executor.interpreter import run_step
-from crossfoot.executor.trace import Bound, TracedStep
-from crossfoot.executor.units import CONVERSIONS, PROPORTIONS, Quantity, must_agree, scales_of
+from crossfoot.executor.members import quantities
+from crossfoot.executor.steps import conversion
+from crossfoot.executor.trace import Bound, TracedStep, spread
+from crossfoot.executor.units import CONVERSIONS, factors
 from crossfoot.grammar.check import check
 from crossfoot.grammar.errors import ProgramError
-from crossfoot.grammar.syntax import Constant, Number, Operand, Program, RowName, Step, StepRef
+from crossfoot.grammar.syntax import Constant, Number, Program, RowName, Step, StepRef
 
 
 def align_scales(
@@ -45,41 +48,29 @@ def _aligned(program: Program, binder: Binder) -> Program:
         operands = [moved[o.index] if isinstance(o, StepRef) else o for o in step.operands]
         bound = binder.bind(Step(step.operation, tuple(operands)), done)
         fixed = isinstance(operands[0], RowName) or (converts and step.operation == "divide")
-        conversions = {} if fixed else _conversions(step.operation, bound)
-        for position, conversion in conversions.items():
-            operands[position] = push(conversion)
+        for position, factor in ({} if fixed else _factors(step.operation, bound, done)).items():
+            operands[position] = push(conversion(operands[position], factor))
+        if step.operation == "equal" and bound[1].stated:
+            operands[1] = as_stated(bound[1], done)
         moved.append(push(Step(step.operation, tuple(operands))))
     return Program(tuple(traced.step for traced in done))
 
 
-def _conversions(operation: str, operands: Sequence[Bound]) -> dict[int, Step]:
-    """For each operand that needs one, the step that brings it to the common scale."""
-    quantities = [bound.quantity for bound in operands if bound.quantity]
-    if len(quantities) < len(operands) or not must_agree(operation, quantities):
+def _factors(
+    operation: str, operands: Sequence[Bound], earlier: Sequence[TracedStep]
+) -> dict[int, Fraction]:
+    """For each operand that needs one, the factor that brings it to the common scale."""
+    if operation == "equal":
+        factor = claim_factor(operands[0], operands[1], earlier)
+        return {0: factor} if factor != 1 else {}
+    # A set is in one scale, so any of its figures speaks for it.
+    first = [quantities(spread([bound]))[:1] for bound in operands]
+    if not all(first):
         return {}
-    scales = scales_of(quantities)
-    known = {scale for scale in scales if scale is not None}
-    if len(known) < 2 or not _comparable(quantities):
-        return {}
-    # Amounts go to the smallest scale, which keeps them whole, and percentages to fractions.
-    proportion = any(quantity.unit in PROPORTIONS for quantity in quantities)
-    target = max(known) if proportion else min(known)
-    return {
-        position: _conversion(bound.operand, scale / target)
-        for position, (bound, scale) in enumerate(zip(operands, scales, strict=True))
-        if scale is not None and scale != target
-    }
-
-
-def _comparable(quantities: Sequence[Quantity]) -> bool:
-    """No factor turns a percentage or a price into an amount in millions."""
-    scaled = [quantity for quantity in quantities if quantity.scale is not None]
-    return len({(quantity.unit in PROPORTIONS, quantity.each) for quantity in scaled}) == 1
-
-
-def _conversion(operand: Operand, factor: Fraction) -> Step:
-    operation, factor = ("multiply", factor) if factor > 1 else ("divide", 1 / factor)
-    return Step(operation, (operand, Constant(str(round(factor)))))
+    if operation in ("keep", "drop") and all(bound.constant for bound in operands[1:]):
+        operation = "above"
+    alike = "sum" if operation == "set" else operation
+    return factors(alike, [quantity for (quantity,) in first])
 
 
 def _is_conversion(step: Step) -> bool:

@@ -10,17 +10,21 @@ from decimal import Decimal
 from fractions import Fraction
 
 from crossfoot.document.model import Cell, Document, Figure
+from crossfoot.grammar.errors import WrongKindError
 from crossfoot.grammar.operations import OPERATIONS
+from crossfoot.grammar.printer import operand_text
 from crossfoot.grammar.syntax import (
     CellRef,
     Constant,
     Number,
     Operand,
     Program,
+    RangeRef,
     Reference,
     RowName,
     Step,
     StepRef,
+    Text,
     TextRef,
 )
 
@@ -114,6 +118,8 @@ def term_of(program: Program, row_cells: RowCells = lambda _: []) -> Node:
                 return [Literal(operand.value, percent=text.endswith("%"))]
             case Constant():
                 return [Literal(operand.value, constant=True)]
+            case RangeRef() | Text():
+                raise WrongKindError(f"{operand_text(operand)} is no single place. List its cells.")
         return [operand]
 
     for step in program.steps:

@@ -1,5 +1,6 @@
 """The workings of a run: each step, its operands, and where each operand is printed."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
@@ -7,8 +8,20 @@ from typing import Any
 from crossfoot.document.model import Cell, Document, Figure, Period, Sentence, Table
 from crossfoot.executor.display import Value, decimal_text, display
 from crossfoot.executor.units import Quantity
+from crossfoot.grammar.operations import OPERATIONS, Kind
 from crossfoot.grammar.printer import operand_text, step_text, to_text
-from crossfoot.grammar.syntax import Number, Operand, Program, Reference, Step, StepRef
+from crossfoot.grammar.syntax import (
+    Number,
+    Operand,
+    Program,
+    RangeRef,
+    Reference,
+    Step,
+    StepRef,
+    Text,
+)
+
+_SHOWN_MEMBERS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,28 +71,66 @@ class Bound:
     operand: Operand
     """As written. The row of a ``table_*`` step becomes a reference for each of its cells."""
     quantity: Quantity | None
-    """None for a cell that holds no figure."""
+    """None for a set, for text, and for a cell that holds no figure."""
     source: Source | None = None
     candidates: tuple[Source, ...] = ()
     """The places that print a literal, where there are several and so none is its `source`."""
     constant: bool = False
     """A constant, or a literal that plays the part of one, as the 2 of an average does."""
+    stated: str = ""
+    """A claim or a threshold, as its question wrote it."""
+    notes: tuple[str, ...] = ()
+    """What binding it left out or took in."""
+    members: tuple["Bound", ...] | None = field(default=None, repr=False)
+    """None unless it is a set."""
+    label: str = ""
+    """For a member, what tells it from the others of its set."""
+    origin: Source | None = field(default=None, repr=False)
+    """For a member, the place that gives its row, its column and its period."""
+    working: "TracedStep | None" = field(default=None, repr=False, compare=False)
+    """How a member was computed, or a figure converted, within a step."""
+    shown: str = ""
+    """How a converted figure read before."""
 
     @property
-    def value(self) -> Fraction | str:
+    def name(self) -> str:
+        return self.source.name if self.source else self.label or operand_text(self.operand)
+
+    @property
+    def missing(self) -> bool:
+        item = self.source.item if self.source else None
+        return isinstance(item, Cell) and item.missing
+
+    @property
+    def blank(self) -> bool:
+        return self.missing and not self.value
+
+    @property
+    def unreadable(self) -> str:
+        """Why the figure that belongs here cannot be had, if it cannot."""
+        return getattr(self.source.item, "unreadable", "") if self.source else ""
+
+    @property
+    def value(self) -> Value:
         if self.quantity is not None:
             return self.quantity.value
+        if self.members is not None:
+            return list_value(self.members)
+        if isinstance(self.operand, Text):
+            return self.operand.text
         assert self.source is not None
         return self.source.item.raw
 
     @property
     def display(self) -> str:
-        return str(self.value) if self.quantity is None else _display(self.quantity)
+        if self.members is not None:
+            return _listed(self.members, _SHOWN_MEMBERS)
+        return self.shown or (_display(self.quantity) if self.quantity else str(self.value))
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "operand": operand_text(self.operand),
-            "value": json_value(self.value),
+            "value": None if self.members is not None else json_value(self.value),
             "source": self.source.name if self.source else None,
             "candidates": [candidate.name for candidate in self.candidates],
         }
@@ -95,7 +146,35 @@ class TracedStep:
     """None unless `value` is a number."""
     notes: tuple[str, ...] = ()
     picked: tuple[int, ...] = ()
-    """For a label, the positions of the operands that it names."""
+    """For a label, the positions of the `inputs` that it names."""
+    members: tuple[Bound, ...] | None = field(default=None, repr=False)
+    """None unless the step gives a set."""
+    taken: tuple[Bound, ...] | None = field(default=None, repr=False)
+    """`inputs`, where they are not the operands."""
+
+    @property
+    def inputs(self) -> tuple[Bound, ...]:
+        """What the result is made of: the operands, with each set's members in its place."""
+        if self.members is not None:
+            return self.members
+        return self.operands if self.taken is None else self.taken
+
+    @property
+    def labels(self) -> tuple[str, ...] | None:
+        return None if self.members is None else tuple(each.label for each in self.members)
+
+    @property
+    def sources(self) -> list[Source]:
+        """The places that it names. Of a range that it narrows down, only those that are left."""
+        operation = OPERATIONS[self.operation]
+        narrows = operation.takes is operation.gives is Kind.SET and "_by" not in operation.name
+        used: list[Bound] = []
+        for position, bound in enumerate(self.operands):
+            if not isinstance(bound.operand, RangeRef):
+                used.append(bound)
+            else:
+                used += (self.members if narrows and not position else bound.members) or ()
+        return [bound.source for bound in used if bound.source and not bound.blank]
 
     @property
     def operation(self) -> str:
@@ -103,14 +182,23 @@ class TracedStep:
 
     @property
     def unit(self) -> str | None:
-        return self.quantity.unit if self.quantity else None
+        units = {quantity.unit for quantity in self._quantities} - {None}
+        return units.pop() if len(units) == 1 else None
 
     @property
     def scale(self) -> Fraction | None:
-        return self.quantity.scale if self.quantity else None
+        return next((each.scale for each in self._quantities if each.scale is not None), None)
+
+    @property
+    def _quantities(self) -> list[Quantity]:
+        found = [self.quantity, *(member.quantity for member in self.members or ())]
+        return [quantity for quantity in found if quantity]
 
     @property
     def display(self) -> str:
+        """A long set is cut short."""
+        if self.members is not None:
+            return _listed(self.members, _SHOWN_MEMBERS)
         return _display(self.quantity) if self.quantity else display(self.value)
 
     @property
@@ -124,6 +212,7 @@ class TracedStep:
             "operation": self.operation,
             "operands": [operand.to_dict() for operand in self.operands],
             "result": json_value(self.value),
+            "labels": json_value(self.labels),
             "unit": self.unit,
             "scale": json_value(self.scale),
             "display": self.display,
@@ -153,7 +242,13 @@ class Trace:
 
     @property
     def display(self) -> str:
-        return self.steps[-1].display
+        last = self.steps[-1]
+        return last.display if last.members is None else _listed(last.members, len(last.members))
+
+    @property
+    def labels(self) -> tuple[str, ...] | None:
+        """For a list, the name of each member."""
+        return self.steps[-1].labels
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -162,8 +257,8 @@ class Trace:
     @property
     def sources(self) -> tuple[Source, ...]:
         """Each place used, once, in the order of first use."""
-        bound = (operand.source for step in self.steps for operand in step.operands)
-        return tuple({source.reference: source for source in bound if source}.values())
+        used = (source for step in self.steps for source in step.sources)
+        return tuple({source.reference: source for source in used}.values())
 
     @property
     def text(self) -> str:
@@ -200,7 +295,29 @@ class Trace:
 def json_value(value: Value | None) -> Any:
     if isinstance(value, Fraction):
         return value.numerator if value.denominator == 1 else float(value)
-    return list(value) if isinstance(value, tuple) else value
+    return [json_value(each) for each in value] if isinstance(value, tuple) else value
+
+
+def spread(operands: Iterable[Bound]) -> list[Bound]:
+    """The operands, with each set's members in its place."""
+    return [m for bound in operands for m in ((bound,) if bound.members is None else bound.members)]
+
+
+def list_value(members: Sequence[Bound]) -> tuple[Fraction, ...] | tuple[str, ...]:
+    """Numbers if every member has one, and otherwise each as text."""
+    numbers = tuple(member.quantity.value for member in members if member.quantity)
+    return numbers if len(numbers) == len(members) else tuple(each.display for each in members)
+
+
+def _listed(members: Sequence[Bound], limit: int) -> str:
+    texts = [
+        each.display
+        if each.display == each.label or not (each.quantity or each.missing)
+        else f"{each.label}: {each.display or 'blank'}"
+        for each in members[:limit]
+    ]
+    more = [f"and {len(members) - limit:,} more"] * (len(members) > limit)
+    return "; ".join(texts + more) or "none"
 
 
 def _display(quantity: Quantity) -> str:

@@ -14,9 +14,13 @@ from crossfoot.executor.display import is_currency, scale_name
 PROPORTIONS = ("percent", "points")
 CONVERSIONS = frozenset(Fraction(1000**power) for power in range(1, 5))
 _DAYS_IN_A_YEAR = (360, 365, 366)
+THRESHOLDS = frozenset({"above", "below", "at_least", "at_most"})
+RANKS = frozenset({"largest", "smallest", "arglargest", "argsmallest", "top", "bottom"})
+"""Operations whose last operand is a rank, and so in no unit."""
 ALIKE = frozenset(
     {"add", "subtract", "sum", "average", "min", "max", "greater", "argmax", "argmin"}
     | {"table_sum", "table_average", "table_max", "table_min"}
+    | {"median", "equal", *THRESHOLDS, *RANKS}
 )
 """Operations that make sense only on operands of one unit and scale."""
 
@@ -58,12 +62,12 @@ def measure(operation: str, operands: Sequence[Quantity], value: Fraction) -> Qu
             return Quantity(value, pure=True)
         case "abs":
             return replace(operands[0], value=value)
-    return _alike(operation, operands, value)
+    return _alike(operation, _measured(operation, operands), value)
 
 
 def cautions(operation: str, operands: Sequence[Quantity]) -> list[str]:
     """What a reader of the step should be told."""
-    notes = []
+    notes, operands = [], _measured(operation, operands)
     if must_agree(operation, operands):
         scales = dict.fromkeys(scale for scale in scales_of(operands) if scale is not None)
         if len(scales) > 1:
@@ -74,6 +78,32 @@ def cautions(operation: str, operands: Sequence[Quantity]) -> list[str]:
     if _grows_from_below_zero(operation, operands):
         notes.append("The base is negative, so read the sign of this rate of change with care.")
     return notes
+
+
+def clash(operation: str, operands: Sequence[Quantity], *, any_unit: bool) -> list[str]:
+    """The currencies, or with `any_unit` the units, if the step has several and needs one."""
+    units = _units(_measured(operation, operands)) if operation in ALIKE else []
+    units = [unit for unit in units if any_unit or is_currency(unit)]
+    return units if len(units) > 1 else []
+
+
+def factors(operation: str, operands: Sequence[Quantity]) -> dict[int, Fraction]:
+    """For each operand that needs one, what to multiply it by to reach the common scale."""
+    operands = _measured(operation, operands)
+    if not must_agree(operation, operands):
+        return {}
+    scales = scales_of(operands)
+    if operation in THRESHOLDS:
+        scales = [operand.scale for operand in operands]
+        # A threshold goes to the members' scale: "$5 million" is 5,000,000 in a plain ledger.
+        target = next(filter(None, scales[:-1]), ONE)
+    else:
+        known = {scale for scale in scales if scale is not None}
+        if len(known) < 2 or not _comparable(operands):
+            return {}
+        # Amounts go to the smallest scale, which keeps them whole, and percentages to fractions.
+        target = max(known) if any(each.unit in PROPORTIONS for each in operands) else min(known)
+    return {n: scale / target for n, scale in enumerate(scales) if scale and scale != target}
 
 
 def must_agree(operation: str, operands: Sequence[Quantity]) -> bool:
@@ -88,6 +118,16 @@ def scales_of(operands: Sequence[Quantity]) -> list[Fraction | None]:
     """The scale of each operand, where known. Beside a percentage, 1 is the whole: 100%."""
     proportion = any(operand.unit in PROPORTIONS for operand in operands)
     return [ONE if proportion and _is_one(operand) else operand.scale for operand in operands]
+
+
+def _measured(operation: str, operands: Sequence[Quantity]) -> Sequence[Quantity]:
+    return operands[:-1] if operation in RANKS else operands
+
+
+def _comparable(quantities: Sequence[Quantity]) -> bool:
+    """No factor turns a percentage or a price into an amount in millions."""
+    scaled = [quantity for quantity in quantities if quantity.scale is not None]
+    return len({(quantity.unit in PROPORTIONS, quantity.each) for quantity in scaled}) == 1
 
 
 def _is_one(quantity: Quantity) -> bool:

@@ -12,10 +12,10 @@ from crossfoot.generator.inputs import Pointer
 from crossfoot.generator.symbols import (
     CONSTANTS,
     MAX_OPERANDS,
-    MAX_STEPS,
     SYMBOL_IDS,
     SYMBOLS,
     Control,
+    Symbol,
 )
 from crossfoot.grammar.next import Prefix
 from crossfoot.grammar.syntax import CellRef, Number, Operand, StepRef, TextRef
@@ -27,10 +27,14 @@ LINKS = 16
 
 
 class Choices:
-    def __init__(self, pointers: Sequence[Pointer]) -> None:
+    def __init__(self, pointers: Sequence[Pointer], symbols: Sequence[Symbol] = SYMBOLS) -> None:
+        """`symbols` is the model's `vocabulary`: the mask allows no other operation or step."""
+        self.symbols = symbols
+        self._operations = frozenset(symbol for symbol in symbols if isinstance(symbol, str))
+        self._max_steps = 1 + sum(isinstance(symbol, StepRef) for symbol in symbols)
         self.pointers = pointers
-        self.size = len(SYMBOLS) + max(len(pointers), 1)
-        self.meanings = [*SYMBOLS, *(pointer.operand for pointer in pointers)]
+        self.size = len(symbols) + max(len(pointers), 1)
+        self.meanings = [*symbols, *(pointer.operand for pointer in pointers)]
         self._figures, self._texts, self._literals = np.zeros((3, self.size), bool)
         self._literals[[SYMBOL_IDS[constant] for constant in CONSTANTS]] = True
         self._ids: dict[object, list[int]] = {}
@@ -38,7 +42,7 @@ class Choices:
             self._ids.setdefault(meaning, []).append(choice)
         self._rows, self._columns = np.full((2, self.size), -1)
         lines: dict[object, int] = {}
-        for choice, pointer in enumerate(pointers, len(SYMBOLS)):
+        for choice, pointer in enumerate(pointers, len(symbols)):
             place = pointer.operand
             if isinstance(place, Number):
                 self._literals[choice] = True
@@ -52,11 +56,11 @@ class Choices:
         return self._ids.get(operand, [])
 
     def mask(self, prefix: Prefix) -> NDArray[np.bool_]:
-        allowed = prefix.allowed(MAX_STEPS, MAX_OPERANDS)
+        allowed = prefix.allowed(self._max_steps, MAX_OPERANDS, self._operations)
         mask = self._figures & allowed.figure | self._texts & allowed.text
         mask |= self._literals & allowed.literal
-        mask[[SYMBOL_IDS[name] for name in allowed.operations]] = True
-        mask[[SYMBOL_IDS[StepRef(index)] for index in allowed.steps]] = True
+        mask[[self._ids[name][0] for name in allowed.operations]] = True
+        mask[[self._ids[StepRef(index)][0] for index in allowed.steps]] = True
         mask[[choice for operand in allowed.excluded for choice in self.ids(operand)]] = False
         mask[CLOSE], mask[END] = allowed.close, allowed.end
         mask[DECLINE] = not prefix.steps and prefix.open is None

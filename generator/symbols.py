@@ -3,6 +3,7 @@
 Trained weights depend on this order: a change needs a new model format version.
 """
 
+from collections.abc import Iterable
 from enum import Enum
 
 from crossfoot.grammar.syntax import Constant, StepRef
@@ -18,6 +19,10 @@ CONSTANTS = tuple(
 OPERATION_NAMES = (
     *("add", "subtract", "multiply", "divide", "exp", "greater", "lookup", "abs"),
     *("sum", "average", "min", "max", "count", "argmax", "argmin", "labels"),
+)
+SET_OPERATION_NAMES = (
+    *("median", "equal", "set", "largest", "smallest", "arglargest", "argsmallest"),
+    *("top", "bottom", "above", "below", "at_least", "at_most", "keep", "drop"),
 )
 
 
@@ -38,3 +43,8 @@ SYMBOLS: tuple[Symbol, ...] = (
     *(StepRef(index) for index in range(MAX_STEPS - 1)),
 )
 SYMBOL_IDS = {symbol: index for index, symbol in enumerate(SYMBOLS)}
+
+
+def vocabulary(operations: Iterable[str] = (), max_steps: int = MAX_STEPS) -> tuple[Symbol, ...]:
+    """`SYMBOLS`, which keep their ids, then further operations, then further steps."""
+    return tuple(dict.fromkeys((*SYMBOLS, *operations, *map(StepRef, range(max_steps - 1)))))

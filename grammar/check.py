@@ -9,7 +9,19 @@ from crossfoot.grammar.errors import (
 )
 from crossfoot.grammar.operations import OPERATIONS, Kind, Operation
 from crossfoot.grammar.printer import operand_text
-from crossfoot.grammar.syntax import CellRef, Constant, Number, Program, RowName, StepRef, TextRef
+from crossfoot.grammar.syntax import (
+    CellRef,
+    Constant,
+    Number,
+    Operand,
+    Program,
+    RangeRef,
+    RowName,
+    Step,
+    StepRef,
+    Text,
+    TextRef,
+)
 
 MAX_STEPS = 1_000
 MAX_OPERANDS = 10_000
@@ -20,34 +32,56 @@ _ACCEPTED: dict[Kind, tuple[type, ...]] = {
     Kind.SERIES: (Number, CellRef, TextRef, StepRef),
     Kind.PLACE: (Number, CellRef, TextRef),
     Kind.ROW: (RowName,),
+    Kind.SET: (),
+    Kind.MATCH: (Text, Number, Constant, CellRef, TextRef, StepRef),
+    Kind.PERIOD: (Text, Number, CellRef, TextRef),
 }
+"""Sets aside."""
 
 
 def check(program: Program) -> None:
     """Raise a `ProgramError` for the first fault in the program, if it has one."""
+    kinds(program)
+
+
+def kinds(program: Program) -> list[Kind]:
+    """What each step gives. Raises as `check` does."""
     if not program.steps:
         raise ProgramLengthError("The program is empty. Write a step, such as add(1, 2).")
     if len(program.steps) > MAX_STEPS:
         raise ProgramLengthError(f"The program has over {MAX_STEPS:,} steps. Split it up.")
     if sum(len(step.operands) for step in program.steps) > MAX_OPERANDS:
         raise ProgramLengthError(f"The program has over {MAX_OPERANDS:,} operands. Split it up.")
+    found: list[Kind] = []
     for index, step in enumerate(program.steps):
         if step.operation not in OPERATIONS:
             raise UnknownOperationError(
                 f"there is no operation {step.operation!r}. Use one of {', '.join(OPERATIONS)}.",
                 index,
             )
-        operation = OPERATIONS[step.operation]
+        found.append(_checked(step, found))
+    return found
+
+
+def _checked(step: Step, earlier: list[Kind]) -> Kind:
+    operation, index = OPERATIONS[step.operation], len(earlier)
+    sets = [_is_set(operand, earlier) for operand in step.operands]
+    if not (operation.spreads and any(sets)):
         _check_count(operation, len(step.operands), index)
-        for operand in step.operands:
-            if not isinstance(operand, _ACCEPTED[operation.takes]):
-                raise WrongKindError(
-                    f"{operation.name} cannot take {operand_text(operand)}. "
-                    f"Write {operation.signature}.",
-                    index,
-                )
-            if isinstance(operand, StepRef):
-                _check_reference(program, operand.index, index)
+    for position, operand in enumerate(step.operands):
+        if sets[position] and not operation.takes_set_at(position):
+            raise WrongKindError(
+                f"{operand_text(operand)} is a set, which {operation.name} cannot take there. "
+                f"Write {operation.signature}.",
+                index,
+            )
+        if not sets[position] and not isinstance(operand, _ACCEPTED[operation.kind_at(position)]):
+            raise WrongKindError(
+                f"{operation.name} cannot take {operand_text(operand)}. "
+                f"Write {operation.signature}.",
+                index,
+            )
+    return operation.result(any(sets))
 
 
 def _check_count(operation: Operation, given: int, index: int) -> None:
@@ -61,13 +95,17 @@ def _check_count(operation: Operation, given: int, index: int) -> None:
     )
 
 
-def _check_reference(program: Program, target: int, index: int) -> None:
+def _is_set(operand: Operand, earlier: list[Kind]) -> bool:
+    if not isinstance(operand, StepRef):
+        return isinstance(operand, RangeRef)
+    target, index = operand.index, len(earlier)
     if not 0 <= target < index:
         raise ForwardReferenceError(
             f"#{target} is not an earlier step. Steps count from #0.", index
         )
-    gives = OPERATIONS[program.steps[target].operation].gives
-    if gives not in (Kind.NUMBER, Kind.CONTENT):
+    if earlier[target] not in (Kind.NUMBER, Kind.CONTENT, Kind.SET):
         raise WrongKindError(
-            f"#{target} is a {gives}, not a number. Such a step can only come last.", index
+            f"#{target} is a {earlier[target]}, not a number. Such a step can only come last.",
+            index,
         )
+    return earlier[target] is Kind.SET

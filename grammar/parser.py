@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
+from string import digits
 from typing import TYPE_CHECKING, Any
 
 from crossfoot.grammar.check import MAX_STEPS
@@ -21,9 +22,11 @@ from crossfoot.grammar.syntax import (
     Number,
     Operand,
     Program,
+    RangeRef,
     RowName,
     Step,
     StepRef,
+    Text,
     TextRef,
 )
 
@@ -40,6 +43,8 @@ _DESCRIPTIONS = {
     "STEP": "a step such as #0",
     "CELL": "a cell such as T1!B3",
     "FIGURE": "a figure such as S4.2",
+    "RANGE": "a range such as T1!B3:D3",
+    "TEXT": "text in double quotes",
     "ROW": "a row name followed by ', none)'",
     "NONE": "'none'",
     "OPEN": "'('",
@@ -47,6 +52,10 @@ _DESCRIPTIONS = {
     "CLOSE": "')'",
     "$END": "the end",
 }
+_FENCED = re.compile(
+    r"[\s\ufeff]*+(?P<fence>`++|~{3,}+)(?:[ \t]*+[\w+-]*+[ \t\r]*+\n)?(?P<program>.*)(?P=fence)",
+    re.DOTALL,
+)
 _PLAIN_NUMBER = str.maketrans("−–", "--", "+$€£ ")
 
 
@@ -59,12 +68,19 @@ def parse(text: str) -> Program:
             f"The program has over {MAX_CHARACTERS:,} characters. "
             f"Split it into programs of at most {MAX_STEPS:,} steps."
         )
+    text = _unfenced(text)
     try:
         tree: Any = _lark().parse(text)
     except UnexpectedInput:
         raise _unexpected(text) from None
     steps = (child.children for child in tree.children if not isinstance(child, str))
     return Program(tuple(_step(tokens, text) for tokens in steps))
+
+
+def _unfenced(text: str) -> str:
+    """A language model's code fence becomes spaces, so that a fault keeps its position."""
+    fenced = _FENCED.fullmatch(text.rstrip())
+    return " " * fenced.start("program") + fenced["program"] if fenced else text
 
 
 def parse_operand(text: str) -> Operand:
@@ -174,7 +190,7 @@ def _step(tokens: list["Token"], text: str) -> Step:
 
 def _refuse_grouped_digits(text: str, start: int, end: int) -> None:
     """``sum(1,200, 3,400)`` is well formed, but its writer did not mean four operands."""
-    operands = text[start:end]
+    operands = re.sub(r'"[^"]*"', lambda quoted: "_" * len(quoted[0]), text[start:end])
     grouped = re.search(r"(?<![\w.#])\d{1,3}(,)\d{3}(?!\d)", operands)
     if grouped and (re.search(r",\s", operands) or re.search(r",0\d\d", operands)):
         message = f"{grouped[0]!r} may be one number or two. Drop the comma, or add a space."
@@ -194,6 +210,10 @@ def _operand(token: "Token") -> Operand:
             return TextRef(*map(int, text[1:].split(".")))
         case "CELL":
             return _cell(text.upper())
+        case "RANGE":
+            return _range(text.upper())
+        case "TEXT":
+            return Text(text[1:-1].replace('""', '"'))
         case "QUOTED_ROW":
             return RowName(text[1:-1].replace('""', '"'))
     return RowName(text.strip())
@@ -201,8 +221,24 @@ def _operand(token: "Token") -> Operand:
 
 def _cell(text: str) -> CellRef:
     table, address = text[1:].split("!")
-    letters = address.rstrip("0123456789")
+    letters = address.rstrip(digits)
+    return CellRef(int(table), int(address[len(letters) :]) - 1, _column(letters))
+
+
+def _range(text: str) -> RangeRef:
+    """Its corners may come in any order, as in a spreadsheet."""
+    table, corners = text[1:].split("!")
+    rows = [int(row) - 1 for row in re.findall("[0-9]+", corners)]
+    columns = [_column(letters) for letters in re.findall("[A-Z]+", corners)]
+    return RangeRef(
+        int(table),
+        (min(rows), max(rows)) if rows else None,
+        (min(columns), max(columns)) if columns else None,
+    )
+
+
+def _column(letters: str) -> int:
     column = 0
     for letter in letters:
         column = column * 26 + ord(letter) - ord("A") + 1
-    return CellRef(int(table), int(address[len(letters) :]) - 1, column - 1)
+    return column - 1

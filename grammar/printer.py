@@ -9,9 +9,11 @@ from crossfoot.grammar.syntax import (
     Number,
     Operand,
     Program,
+    RangeRef,
     RowName,
     Step,
     StepRef,
+    Text,
     TextRef,
 )
 
@@ -44,7 +46,19 @@ def operand_text(operand: Operand) -> str:
         case TextRef(sentence, figure):
             return f"S{sentence}.{figure}"
         case RowName(name):
-            return '"' + name.replace('"', '""') + '"' if _NEEDS_QUOTES.search(name) else name
+            return _quoted(name) if _NEEDS_QUOTES.search(name) else name
+        case Text(text):
+            return _quoted(text)
+        case RangeRef(table, rows, columns):
+            first, last = (
+                (_letters(columns[end]) if columns else "") + (str(rows[end] + 1) if rows else "")
+                for end in (0, 1)
+            )
+            return f"T{table}!{first}:{last}"
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def _letters(column: int) -> str:

@@ -61,8 +61,25 @@ class RowName:
     name: str
 
 
+@dataclass(frozen=True, slots=True)
+class RangeRef:
+    """``T1!B3:D3``, the column ``T1!B:B`` or the row ``T1!3:3``: a set of cells."""
+
+    table: int
+    rows: tuple[int, int] | None
+    """The first and the last, counted from 0. None for all."""
+    columns: tuple[int, int] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """``"Leeds"``, ``"2024-Q2"``: what members are kept or dropped by."""
+
+    text: str
+
+
 Reference = CellRef | TextRef
-Operand = Number | Constant | StepRef | CellRef | TextRef | RowName
+Operand = Number | Constant | StepRef | CellRef | TextRef | RowName | RangeRef | Text
 
 
 @dataclass(frozen=True, slots=True)
