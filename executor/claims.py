@@ -74,7 +74,7 @@ def last_place(bound: Bound, earlier: Sequence[TracedStep]) -> Fraction:
     if whole and re.fullmatch(r"10*|1/10+", str(value / whole)):
         return factor * value / whole
     decimals = (digits[0] if digits and not value else decimal_text(value)).partition(".")[2]
-    return factor / 10 ** (len(decimals) + 2 * ("%" in raw and not value))
+    return factor / Fraction(10) ** (len(decimals) + 2 * ("%" in raw and not value))
 
 
 def as_stated(claim: Bound, earlier: Sequence[TracedStep]) -> Number:

@@ -31,7 +31,7 @@ def dated(members: Sequence[Bound], period: Bound, work: Members) -> list[Bound]
         raise UndatedError(f"{undated[0].name} is no date. Drop it first.", work.index)
     times = [_time(member, day_first, work) for member in members]
     if wanted.year is None:
-        years = {time.year for time in times}
+        years = {time.year for time in times if time.year}
         if len(years) > 1:
             name = operand_text(period.operand)
             raise UndatedError(f"the members span several years. Add one to {name}.", work.index)

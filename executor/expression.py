@@ -1,14 +1,25 @@
 """A program as a function of its figures: what equivalence, symbolic form and solving share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from crossfoot.executor.trace import Bound, Trace
+from crossfoot.executor.errors import SymbolicError
+from crossfoot.executor.trace import Bound, Trace, TracedStep
+from crossfoot.executor.units import RANKS, THRESHOLDS
 from crossfoot.grammar.operations import OPERATIONS, Kind
 from crossfoot.grammar.power import bounded
 from crossfoot.grammar.printer import operand_text, step_text
-from crossfoot.grammar.syntax import Constant, Number, Operand, Program, RowName, Step, StepRef
+from crossfoot.grammar.syntax import (
+    Constant,
+    Number,
+    Operand,
+    Program,
+    RangeRef,
+    RowName,
+    Step,
+    StepRef,
+)
 
 Leaf = Fraction | str | StepRef
 """A fixed number, the name of a variable, or an earlier node."""
@@ -22,7 +33,7 @@ class Node:
 
 
 Expression = dict[int, Node]
-"""By step number, in order. The last is the result."""
+"""By step number, each after those that it uses. The last is the result."""
 
 
 def variable(bound: Bound) -> str:
@@ -31,15 +42,70 @@ def variable(bound: Bound) -> str:
 
 
 def of_trace(trace: Trace) -> Expression:
+    """A set has the members that it had in the run, whatever the variables become."""
+    expression: Expression = {}
+    # A member's own working is a node too, numbered below zero.
+    numbers: dict[int, StepRef] = {}
+
     def leaf(bound: Bound) -> Leaf:
+        if bound.working:
+            return numbers[id(bound.working)]
         if isinstance(bound.operand, StepRef):
             return bound.operand
         return bound.quantity.value if bound.constant and bound.quantity else variable(bound)
 
-    return {
-        step.index: _node(step.operation.removeprefix("table_"), map(leaf, step.operands))
-        for step in trace.needed_steps()
-    }
+    for step, own in calculations(trace):
+        numbers[id(step)] = StepRef(step.index if own else -1 - len(numbers))
+        operation = "set" if step.members is not None else step.operation.removeprefix("table_")
+        leaves = [leaf(bound) for bound in step.inputs]
+        if operation in RANKS:
+            leaves[-1] = Fraction(str(step.inputs[-1].value))
+        expression[numbers[id(step)].index] = _node(operation, leaves)
+    return expression
+
+
+def calculations(trace: Trace) -> Iterator[tuple[TracedStep, bool]]:
+    """What the result is made of, parts first, and whether each is a step of the program."""
+    seen: set[int] = set()
+    waiting = [(trace.steps[-1], False)]
+    while waiting:
+        step, ready = waiting.pop()
+        if ready:
+            yield step, step is trace.steps[step.index]
+        elif id(step) not in seen:
+            seen.add(id(step))
+            waiting.append((step, True))
+            for bound in reversed(step.inputs):
+                if bound.working:
+                    waiting.append((bound.working, False))
+                elif isinstance(bound.operand, StepRef):
+                    waiting.append((trace.steps[bound.operand.index], False))
+
+
+def figures(trace: Trace) -> Iterator[Bound]:
+    """The operands that are variables."""
+    for step, _ in calculations(trace):
+        if step.operation != "count":
+            yield from (
+                bound
+                for bound in step.inputs
+                if not (bound.constant or bound.working or isinstance(bound.operand, StepRef))
+            )
+
+
+def require_fixed_members(trace: Trace) -> None:
+    """Where the figures decide what is in a set, the program is no one function of them."""
+    for step in trace.needed_steps():
+        by_value = step.operation in ("keep", "drop") and any(
+            bound.quantity
+            and bound.operand not in {m.operand for m in step.operands[0].members or ()}
+            for bound in step.operands[1:]
+        )
+        if by_value or step.operation in (*THRESHOLDS, "top", "bottom"):
+            raise SymbolicError(
+                f"what {step.operation} keeps depends on the figures. List the members instead.",
+                step.index,
+            )
 
 
 def of_syntax(program: Program) -> Expression:
@@ -51,6 +117,8 @@ def of_syntax(program: Program) -> Expression:
         return operand if isinstance(operand, StepRef) else operand_text(operand)
 
     def node(step: Step) -> Node:
+        if step.operation == "set" or any(isinstance(o, RangeRef) for o in step.operands):
+            raise SymbolicError("Sets of places can only be compared in a document. Give one.")
         if isinstance(step.operands[0], RowName):
             return Node("lookup", (step_text(step).casefold(),))
         return _node(step.operation, map(leaf, step.operands))
@@ -62,12 +130,17 @@ def variables(expression: Expression) -> set[str]:
     return {leaf for node in expression.values() for leaf in node.operands if isinstance(leaf, str)}
 
 
-def evaluate(expression: Expression, point: Mapping[str, Fraction]) -> list[Fraction] | None:
+def evaluate(
+    expression: Expression,
+    point: Mapping[str, Fraction],
+    results: dict[int, Fraction] | None = None,
+) -> list[Fraction] | None:
     """The result at a point, or None if it has none there.
 
     A comparison gives its margin, and a label the values among which it chooses.
+    `results` is filled with that of each node.
     """
-    results: dict[int, Fraction] = {}
+    results = {} if results is None else results
     numbers: list[Fraction] = []
     for index, node in expression.items():
         numbers = [_number(leaf, point, results) for leaf in node.operands]
@@ -79,9 +152,12 @@ def evaluate(expression: Expression, point: Mapping[str, Fraction]) -> list[Frac
                 numbers = [bounded(result)]
             except (ArithmeticError, ValueError):
                 return None
+        elif operation.name in RANKS:
+            numbers = [*sorted(numbers[:-1]), numbers[-1]]
         elif not operation.ordered:
             numbers.sort()
-        results[index] = numbers[0]
+        if numbers:
+            results[index] = numbers[0]
     return numbers
 
 

@@ -69,8 +69,7 @@ def _factors(
         return {}
     if operation in ("keep", "drop") and all(bound.constant for bound in operands[1:]):
         operation = "above"
-    alike = "sum" if operation == "set" else operation
-    return factors(alike, [quantity for (quantity,) in first])
+    return factors(operation, [quantity for (quantity,) in first])
 
 
 def _is_conversion(step: Step) -> bool:

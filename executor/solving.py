@@ -5,7 +5,16 @@ from fractions import Fraction
 from typing import Any
 
 from crossfoot.executor.errors import SymbolicError
-from crossfoot.executor.expression import Expression, Leaf, Node, evaluate, of_trace, variable
+from crossfoot.executor.expression import (
+    Expression,
+    Leaf,
+    Node,
+    evaluate,
+    figures,
+    of_trace,
+    require_fixed_members,
+    variable,
+)
 from crossfoot.executor.trace import Trace
 from crossfoot.grammar.power import PRECISION, bounded, power
 from crossfoot.grammar.printer import operand_text
@@ -24,6 +33,7 @@ def solve(trace: Trace, operand: Operand, target: Fraction) -> tuple[Fraction, .
     """
     if not isinstance(trace.value, Fraction):
         raise SymbolicError("Only a program that gives a number can be solved.")
+    require_fixed_members(trace)
     problem = _Problem(trace, _unknown(trace, operand))
     found = [x for x in dict.fromkeys(problem.candidates(target)) if problem.gives(x, target)]
     if not found:
@@ -34,13 +44,9 @@ def solve(trace: Trace, operand: Operand, target: Fraction) -> tuple[Fraction, .
 def _unknown(trace: Trace, operand: Operand) -> str:
     names = {
         variable(bound)
-        for step in trace.needed_steps()
-        for bound in step.operands
-        if not (bound.constant or isinstance(bound.operand, StepRef) or step.operation == "count")
-        and (
-            (bound.source and bound.source.reference == operand)
-            or (isinstance(operand, Number) and bound.value == operand.value)
-        )
+        for bound in figures(trace)
+        if (bound.source and bound.source.reference == operand)
+        or (isinstance(operand, Number) and bound.value == operand.value)
     }
     if len(names) == 1:
         return names.pop()
@@ -54,21 +60,19 @@ class _Problem:
     def __init__(self, trace: Trace, unknown: str) -> None:
         self.unknown = unknown
         self.expression: Expression = of_trace(trace)
-        self.point: dict[str, Fraction] = {}
-        self.results: dict[Leaf, Fraction] = {}
+        self.point = {
+            variable(each): each.quantity.value for each in figures(trace) if each.quantity
+        }
+        self.results: dict[int, Fraction] = {}
+        evaluate(self.expression, self.point, self.results)
         self.varying: set[Leaf] = {unknown}
-        for step in trace.needed_steps():
-            for bound in step.operands:
-                if bound.quantity and not isinstance(bound.operand, StepRef):
-                    self.point[variable(bound)] = bound.quantity.value
-            if step.quantity:
-                self.results[StepRef(step.index)] = step.quantity.value
-            if self.varying.intersection(self.expression[step.index].operands):
-                self.varying.add(StepRef(step.index))
+        for index, node in self.expression.items():
+            if self.varying.intersection(node.operands):
+                self.varying.add(StepRef(index))
 
     def present(self, leaf: Leaf) -> Fraction:
         if isinstance(leaf, StepRef):
-            return self.results[leaf]
+            return self.results[leaf.index]
         return self.point[leaf] if isinstance(leaf, str) else leaf
 
     def gives(self, value: Fraction, target: Fraction) -> bool:
@@ -97,7 +101,7 @@ class _Problem:
         field, unknown = sympy.field("x", sympy.QQ)
         built: dict[Leaf, Any] = {self.unknown: unknown}
         for index, node in self.expression.items():
-            if index <= last and StepRef(index) in self.varying:
+            if StepRef(last) not in built and StepRef(index) in self.varying:
                 numbers = [self.present(leaf) for leaf in node.operands]
                 terms = [
                     built[leaf] if leaf in built else field(sympy.S(number))
@@ -131,6 +135,11 @@ def _undo(operation: str, numbers: list[Fraction], position: int, goal: Fraction
                 found = [Fraction(root), -root]
             case "abs":
                 found = [goal, -goal]
+            case "median":
+                # It is the middle one, or else one of the middle two.
+                ranked = sorted(others)
+                middle = ranked[max(0, len(ranked) // 2 - 1) : len(ranked) // 2 + 2]
+                found = [goal, *(2 * goal - other for other in middle)]
             case _:
                 found = [goal]
         return [bounded(value) for value in found]
@@ -163,6 +172,15 @@ def _apply(node: Node, terms: list[Any], numbers: list[Fraction], index: int) ->
             return -terms[0] if numbers[0] < 0 else terms[0]
         case "min" | "max" | "lookup":
             return terms[numbers.index(min(numbers) if node.operation == "min" else max(numbers))]
+        case "largest" | "smallest" | "median":
+            ranked = sorted(
+                range(len(terms) - (node.operation != "median")), key=numbers.__getitem__
+            )
+            if node.operation == "median":
+                middle = terms[ranked[(len(ranked) - 1) // 2]] + terms[ranked[len(ranked) // 2]]
+                return _small(middle / 2, index)
+            rank = int(numbers[-1])
+            return terms[ranked[-rank if node.operation == "largest" else rank - 1]]
     raise _too_hard(index)
 
 
@@ -175,7 +193,9 @@ def _small(function: Any, index: int) -> Any:
 
 
 def _too_hard(index: int) -> SymbolicError:
-    return SymbolicError("this is too hard to solve for. Try another figure.", index)
+    return SymbolicError(
+        "this is too hard to solve for. Try another figure.", index if index >= 0 else None
+    )
 
 
 def _roots(function: Any, target: Fraction) -> list[Fraction]:

@@ -1,14 +1,17 @@
 """A run as a spreadsheet formula: ``=(946-811)/811``, or ``=(B3-C3)/C3`` for a workbook."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from fractions import Fraction
 
 from crossfoot.document.model import Cell
+from crossfoot.executor.claims import last_place
 from crossfoot.executor.display import decimal_text
 from crossfoot.executor.errors import SymbolicError
+from crossfoot.executor.expression import calculations
 from crossfoot.executor.trace import Bound, Trace, TracedStep
+from crossfoot.grammar.power import magnitude
 from crossfoot.grammar.syntax import Number, StepRef
 
 MAX_CHARACTERS = 8_192
@@ -37,12 +40,15 @@ _INFIX = {
     "divide": ("/", _Level.PRODUCT),
     "exp": ("^", _Level.POWER),
 }
+_RANKED = {"largest": "LARGE", "smallest": "SMALL"}
 
 
 @dataclass(frozen=True, slots=True)
 class _Term:
     text: str
     level: _Level = _Level.ATOM
+    cell: Cell | None = None
+    """The workbook cell, if the term is no more than its address."""
 
     def within(self, level: int) -> str:
         return self.text if self.level >= level else f"({self.text})"
@@ -53,63 +59,78 @@ def formula(trace: Trace, *, addresses: bool = True) -> str:
 
     A workbook's cell is named by its address, with its sheet unless the workbook has only one.
     A number stored as text is written out, because SUM and MAX would pass over its cell.
+    A set is written as the members that it had in the run, and a list as an array.
     """
     tables = trace.document.tables if trace.document else ()
-    writer = _Writer(addresses, len({table.place.sheet for table in tables}) > 1)
-    terms: dict[int, _Term] = {}
-    for step in trace.needed_steps():
-        terms[step.index] = writer.step(step, terms)
-        if len(terms[step.index].text) >= MAX_CHARACTERS:
+    writer = _Writer(trace.steps, addresses, len({table.place.sheet for table in tables}) > 1)
+    for step, _ in calculations(trace):
+        term = writer.written[id(step)] = writer.step(step)
+        if len(term.text) >= MAX_CHARACTERS:
             raise SymbolicError(
                 f"the formula has over {MAX_CHARACTERS:,} characters, too many for a cell. "
                 "Shorten the program.",
                 step.index,
             )
-    return f"={terms[len(trace.steps) - 1].text}"
+    return f"={term.text}"
 
 
 @dataclass(frozen=True, slots=True)
 class _Writer:
+    steps: tuple[TracedStep, ...]
     addresses: bool
     name_sheets: bool
+    written: dict[int, _Term] = field(default_factory=dict)
+    """By the identity of the step."""
 
-    def step(self, step: TracedStep, earlier: dict[int, _Term]) -> _Term:
-        if isinstance(step.value, str | tuple) and step.operation != "lookup":
+    def step(self, step: TracedStep) -> _Term:
+        if (
+            step.members is None
+            and isinstance(step.value, str | tuple)
+            and step.operation != "lookup"
+        ):
             raise SymbolicError(
                 "a label has no formula. Ask for that of max or min instead.", step.index
             )
         if step.operation == "count":
-            return _Term(str(len(step.operands)))
-        terms = [
-            earlier[bound.operand.index] if isinstance(bound.operand, StepRef) else self.leaf(bound)
-            for bound in step.operands
-        ]
+            return _Term(str(len(step.inputs)))
+        terms = [self.operand(bound) for bound in step.inputs]
+        if step.members is not None:
+            return _array(terms, step.index)
         if step.operation == "lookup":
             return terms[0]
         if step.operation in _INFIX:
             return _infix(step.operation, *terms)
-        if len(terms) > MAX_ARGUMENTS:
-            raise SymbolicError(
-                f"a spreadsheet function takes at most {MAX_ARGUMENTS} operands. Split the step.",
-                step.index,
-            )
-        function = step.operation.removeprefix("table_").upper()
-        return _Term(f"{function}({','.join(term.text for term in terms)})")
+        if step.operation == "equal":
+            return _equal(terms[0], terms[1], last_place(step.operands[1], self.steps))
+        if step.operation in _RANKED:
+            members = _array(terms[:-1], step.index)
+            return _Term(f"{_RANKED[step.operation]}({members.text},{terms[-1].text})")
+        # An operand that the program spells out stays spelled out.
+        of_a_set = step.taken is not None or step is not self.steps[step.index]
+        texts = _ranges(terms) if of_a_set else [term.text for term in terms]
+        return _call(step.operation.removeprefix("table_").upper(), texts, step.index)
+
+    def operand(self, bound: Bound) -> _Term:
+        if bound.working:
+            return self.written[id(bound.working)]
+        if isinstance(bound.operand, StepRef):
+            return self.written[id(self.steps[bound.operand.index])]
+        return self.leaf(bound)
 
     def leaf(self, bound: Bound) -> _Term:
         cell = bound.source.item if bound.source else None
-        if isinstance(bound.value, str):
-            return _Term('"' + bound.value.replace('"', '""') + '"')
+        if bound.quantity is None:
+            return _Term('"' + str(bound.value).replace('"', '""') + '"')
         if self.addresses and isinstance(cell, Cell) and cell.place.stored is not None:
-            return self._address(cell, cell.place.stored, bound.value)
+            return self._address(cell, cell.place.stored, bound.quantity.value)
         if isinstance(bound.operand, Number) and bound.operand.text.endswith("%"):
-            return _number(bound.value * 100, "%")
-        return _number(bound.value)
+            return _number(bound.quantity.value * 100, "%")
+        return _number(bound.quantity.value)
 
     def _address(self, cell: Cell, stored: Fraction, value: Fraction) -> _Term:
         sheet = _sheet(cell.place.sheet or "") if self.name_sheets else ""
         if stored == value:
-            return _Term(sheet + cell.address)
+            return _Term(sheet + cell.address, cell=cell)
         # A format may show thousands, and a literal may have dropped a sign or a "%".
         factor = value / stored if stored else Fraction(0)
         if not factor:
@@ -120,6 +141,56 @@ class _Writer:
         elif abs(factor) < 1:
             term = _infix("divide", term, _number(1 / abs(factor)))
         return _Term(f"-{term.text}", _Level.SUM) if factor < 0 else term
+
+
+def _call(function: str, arguments: list[str], index: int) -> _Term:
+    if len(arguments) > MAX_ARGUMENTS:
+        raise SymbolicError(
+            f"a spreadsheet function takes at most {MAX_ARGUMENTS} operands. Split the step.", index
+        )
+    return _Term(f"{function}({','.join(arguments)})")
+
+
+def _array(terms: list[_Term], index: int) -> _Term:
+    if not terms:
+        raise SymbolicError("an empty list has no formula. Keep some members.", index)
+    texts = _ranges(terms)
+    if len(texts) == 1:
+        return _Term(texts[0], terms[0].level)
+    texts = [term.text for term in terms]
+    if all(re.fullmatch(r'-?[\d.]+|"([^"]|"")*"', text) for text in texts):
+        return _Term(f"{{{','.join(texts)}}}")
+    # An array in braces holds only constants.
+    positions = ",".join(str(n + 1) for n in range(len(texts)))
+    return _call("CHOOSE", [f"{{{positions}}}", *texts], index)
+
+
+def _ranges(terms: list[_Term]) -> list[str]:
+    """Cells that follow each other along a row or down a column become one range."""
+    runs: list[list[_Term]] = []
+    for term in terms:
+        if runs and _continues(runs[-1], term.cell):
+            runs[-1].append(term)
+        else:
+            runs.append([term])
+    return [
+        f"{run[0].text}:{last.address}" if run[1:] and (last := run[-1].cell) else run[0].text
+        for run in runs
+    ]
+
+
+def _continues(run: list[_Term], cell: Cell | None) -> bool:
+    first, last = run[0].cell, run[-1].cell
+    if not (first and last and cell) or first.table != cell.table:
+        return False
+    across = first.row == cell.row and cell.column == last.column + 1
+    return across or (first.column == cell.column and cell.row == last.row + 1)
+
+
+def _equal(figure: _Term, claim: _Term, unit: Fraction) -> _Term:
+    if unit:
+        figure = _Term(f"ROUND({figure.text},{-round(magnitude(unit))})")
+    return _Term(f"{figure.within(_Level.SUM)}={claim.within(_Level.SUM)}", _Level.COMPARISON)
 
 
 def _infix(operation: str, left: _Term, right: _Term) -> _Term:

@@ -7,7 +7,7 @@ out before SymPy sees it.
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -19,8 +19,10 @@ from crossfoot.executor.expression import (
     Leaf,
     Node,
     evaluate,
+    figures,
     of_syntax,
     of_trace,
+    require_fixed_members,
     variable,
     variables,
 )
@@ -29,7 +31,7 @@ from crossfoot.executor.trace import Bound, Trace
 from crossfoot.grammar.check import check
 from crossfoot.grammar.operations import OPERATIONS, Kind
 from crossfoot.grammar.printer import operand_text
-from crossfoot.grammar.syntax import Program, Reference, RowName, StepRef
+from crossfoot.grammar.syntax import Program, RangeRef, Reference, RowName, StepRef
 
 _MAX_LEAVES = 300
 _MAX_DEPTH = 40
@@ -69,13 +71,15 @@ def _expressions(programs: Sequence[Program], document: Document | None) -> list
     for program in programs:
         check(program)
     operands = (o for program in programs for step in program.steps for o in step.operands)
-    if document is None and any(isinstance(o, Reference | RowName) for o in operands):
+    if document is None and any(isinstance(o, Reference | RowName | RangeRef) for o in operands):
         return [of_syntax(program) for program in programs]
     traces = [run(program, document) for program in programs]
+    for trace in traces if programs[0] != programs[1] else ():
+        require_fixed_members(trace)
     # A literal that is printed in several places means the one that either program names.
     named = {source.name for trace in traces for source in trace.sources}
     meant: dict[Leaf, Leaf] = {}
-    for bound in (bound for trace in traces for bound in _leaves(trace)):
+    for bound in (bound for trace in traces for bound in figures(trace)):
         if len(places := named.intersection(c.name for c in bound.candidates)) == 1:
             meant[variable(bound)] = places.pop()
     return [
@@ -85,11 +89,6 @@ def _expressions(programs: Sequence[Program], document: Document | None) -> list
         }
         for trace in traces
     ]
-
-
-def _leaves(trace: Trace) -> Iterator[Bound]:
-    for step in trace.needed_steps():
-        yield from (b for b in step.operands if not (b.constant or isinstance(b.operand, StepRef)))
 
 
 def _result_kind(expression: Expression) -> str:
@@ -149,13 +148,15 @@ def _size(expression: Expression) -> _Size:
         sizes[index] = _node_size(node, parts)
         if not sizes[index].fits:
             break
-    return sizes[max(sizes)]
+    return sizes[next(reversed(sizes))]
 
 
 def _node_size(node: Node, parts: list[_Size]) -> _Size:
     operation, exponent = node.operation, _small_exponent(node)
     if exponent is not None:
         operation, parts = "multiply", [parts[0]] * max(1, exponent)
+    if not parts:
+        return _Size(rational=False)
     top, bottom = parts[0].top, parts[0].bottom
     for part in parts[1:]:
         if operation == "multiply":
@@ -201,6 +202,10 @@ def _sympy(expression: Expression, names: Mapping[str, str], compare: bool = Fal
                 result = sympy.Add(*terms) / len(terms)
             case "greater" if compare:
                 result = sympy.Gt(*terms, evaluate=False)
+            case "equal":
+                result = sympy.Eq(*terms, evaluate=False)
+            case "set":
+                result = sympy.Tuple(*terms)
             case "subtract" | "greater":
                 result = terms[0] - terms[1]
             case "multiply":
@@ -221,7 +226,7 @@ def _sympy(expression: Expression, names: Mapping[str, str], compare: bool = Fal
 
 def _symbol_names(trace: Trace) -> dict[str, str]:
     """For each variable, the shortest of its names that is no other variable's."""
-    choices = {variable(bound): _possible_names(bound) for bound in _leaves(trace)}
+    choices = {variable(bound): _possible_names(bound) for bound in figures(trace)}
     counts = Counter(name for names in choices.values() for name in set(names))
     return {
         key: next((name for name in names if counts[name] == 1), names[-1])

@@ -108,7 +108,8 @@ class Bound:
     @property
     def unreadable(self) -> str:
         """Why the figure that belongs here cannot be had, if it cannot."""
-        return getattr(self.source.item, "unreadable", "") if self.source else ""
+        item = self.source.item if self.source else None
+        return item.unreadable if isinstance(item, Cell) else ""
 
     @property
     def value(self) -> Value:

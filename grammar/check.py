@@ -34,7 +34,7 @@ _ACCEPTED: dict[Kind, tuple[type, ...]] = {
     Kind.ROW: (RowName,),
     Kind.SET: (),
     Kind.MATCH: (Text, Number, Constant, CellRef, TextRef, StepRef),
-    Kind.PERIOD: (Text, Number, CellRef, TextRef),
+    Kind.PERIOD: (Text, Number, Constant, CellRef, TextRef),
 }
 """Sets aside."""
 

@@ -1,5 +1,6 @@
 """What every public call returns, and `execute`, the call that needs no model."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -143,8 +144,18 @@ class Answer:
 
     @property
     def value(self) -> Value | None:
-        """An exact number in the printed scale, yes or no, a label, or a tuple of labels."""
+        """An exact number in the printed scale, yes or no, a label, or a tuple of these."""
         return self.trace.value if self.trace else None
+
+    @property
+    def amount(self) -> float | None:
+        """The number with its scale applied: 4.68e9 for $4,680 million, and 0.05 for 5%."""
+        return _amount(self.trace)
+
+    @property
+    def labels(self) -> tuple[str, ...] | None:
+        """For a list, the name of each member of `value`."""
+        return self.trace.labels if self.trace else None
 
     @property
     def scale(self) -> Fraction | None:
@@ -233,12 +244,32 @@ def _plain(probability: float | None) -> float | None:
     return None if probability is None else float(probability)
 
 
+def _amount(trace: Trace | None) -> float | None:
+    if trace is None or not isinstance(trace.value, Fraction):
+        return None
+    amount = trace.value * (trace.scale or 1)
+    return float(amount) if abs(amount) <= sys.float_info.max else None
+
+
 def _workings(trace: Trace | None) -> dict[str, Any]:
     if trace is None:
-        empty = dict.fromkeys(("value", "scale", "unit", "display", "program", "reference_program"))
+        empty = dict.fromkeys(
+            (
+                "value",
+                "labels",
+                "amount",
+                "scale",
+                "unit",
+                "display",
+                "program",
+                "reference_program",
+            )
+        )
         return empty | {"steps": [], "sources": []}
     return {
         "value": json_value(trace.value),
+        "labels": json_value(trace.labels),
+        "amount": _amount(trace),
         "scale": json_value(trace.scale),
         "unit": trace.unit,
         "display": trace.display,

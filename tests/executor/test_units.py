@@ -93,7 +93,7 @@ def test_a_percentage_can_be_shown_as_a_plain_ratio():
     [
         ("add(T1!B2, T2!B2)", "different scales (millions and thousands)"),
         ("add(946, 52000)", "different scales"),
-        ("add(T1!B2, T1!B9)", "different units (USD and shares)"),
+        ("add(T2!B2, T1!B9)", "different units (USD and shares)"),
         ("subtract(T1!B7, T1!C7), divide(#0, T1!C7)", "base is negative"),
         ("subtract(T1!B7, T1!C7), abs(T1!C7), divide(#0, #1)", "base is negative"),
         ("divide(T1!B7, T1!C7), subtract(#0, const_1)", "base is negative"),

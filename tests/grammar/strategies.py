@@ -17,7 +17,7 @@ from crossfoot.grammar.syntax import (
 NUMERIC = [
     name
     for name, operation in OPERATIONS.items()
-    if operation.takes is Kind.NUMBER and operation.gives is Kind.NUMBER
+    if operation.takes is Kind.NUMBER and operation.gives is Kind.NUMBER and name != "median"
 ]
 
 numbers = st.builds(

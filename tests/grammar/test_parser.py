@@ -134,7 +134,7 @@ def test_the_check_names_the_step(text, error, step):
 
 def test_a_tree_with_an_unknown_operation():
     with pytest.raises(errors.UnknownOperationError):
-        check(Program((Step("median", (CellRef(1, 1, 1),)),)))
+        check(Program((Step("variance", (CellRef(1, 1, 1),)),)))
 
 
 def test_limits_of_length():
