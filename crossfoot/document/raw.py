@@ -50,6 +50,8 @@ class Grid:
     """Whether decimal commas are usual in files of its kind, as with semicolon separators."""
     day_zero: date = date(1899, 12, 30)
     """The day from which dates that were saved as numbers count. Some workbooks start in 1904."""
+    hidden_columns: frozenset[int] = frozenset()
+    """They are empty here, but leave no gap on the screen."""
 
 
 @dataclass(frozen=True, slots=True)

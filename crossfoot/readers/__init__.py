@@ -5,15 +5,17 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
+from typing import IO, Any
 
 from crossfoot.document.model import Document
 from crossfoot.document.raw import Grid
 from crossfoot.readers import formats
 from crossfoot.readers.assemble import assemble
+from crossfoot.readers.frames import Frame
 from crossfoot.readers.limits import ReadError
 from crossfoot.readers.source import Progress
-from crossfoot.readers.spans import with_exact_spans
+
+Readable = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[Any] | Frame
 
 
 @contextmanager
@@ -28,29 +30,34 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
 def read(
-    path: str | os.PathLike[str],
+    path: Readable,
     *,
     encoding: str | None = None,
     decimal: str | None = None,
     progress: Progress | None = None,
 ) -> Document:
-    """Read a report: HTML, xlsx, a text PDF, Markdown, CSV, TSV or plain text.
+    """Read a report: HTML, xlsx, xls, ods, docx, a text PDF, Markdown, CSV, TSV or plain text.
 
+    In place of a path, it takes a file's bytes, an open file, or a pandas, polars or Arrow frame.
     `encoding` is needed for text that is not UTF-8, UTF-16 or Windows-1252, and `decimal` ("."
     or ",") where a table's figures could be read either way. `progress(done, total)` is called
     as the pages, sheets or characters go by.
     """
+    return read_content(formats.of(path, encoding), decimal=decimal, progress=progress)
+
+
+@_collector_paused()
+def read_content(
+    content: formats.Content, *, decimal: str | None = None, progress: Progress | None = None
+) -> Document:
     if decimal not in (None, ".", ","):
         raise ReadError(f'the decimal mark cannot be {decimal!r}; use "." or ","')
-    file = Path(path)
-    with formats.naming(file):
-        content = formats.of_file(file, encoding)
+    with formats.naming(content.path):
         blocks = content.blocks(progress)
         if decimal:
             blocks = [replace(b, decimal=decimal) if isinstance(b, Grid) else b for b in blocks]
-        document = assemble(blocks, file.name, keep_all=formats.is_one_table(file))
+        document = assemble(blocks, content.name, keep_all=content.is_table, source=content.text)
         if not (document.tables or document.sentences):
             raise ReadError("it holds no table and no text; check that it is the whole report")
-    return with_exact_spans(document, content.data) if isinstance(content.data, str) else document
+    return document

@@ -3,29 +3,29 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from crossfoot.document.model import Document
 from crossfoot.document.raw import Block
 from crossfoot.readers import formats
 from crossfoot.readers.assemble import assemble
+from crossfoot.readers.frames import grid_of_frame, is_frame
 from crossfoot.readers.limits import ReadError
 from crossfoot.readers.placement import interleaved
-from crossfoot.readers.rows import grid_of_frame, grid_of_records, grid_of_rows
+from crossfoot.readers.rows import grid_of_records, grid_of_rows
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 
 
 def to_document(table: object, text: str | Sequence[str] | None) -> Document:
     """Every table that is passed is kept; only a file is searched for mere page layout."""
-    tables = list(_tables(table))
+    tables = [formats.of(one) if _is_file(one) else one for one in _tables(table)]
     blocks = interleaved(list(_passages(text)), [_blocks(one) for one in tables])
-    return assemble(blocks, keep_all=not any(map(_is_report, tables)))
-
-
-def _is_report(table: object) -> bool:
-    return isinstance(table, os.PathLike) and not formats.is_one_table(Path(table))
+    reports = any(isinstance(one, formats.Content) and not one.is_table for one in tables)
+    # Offsets, and so inline XBRL, only mean something where there is one text.
+    only = tables[0] if len(tables) == 1 else None
+    source = only.text if isinstance(only, formats.Content) else only
+    return assemble(blocks, keep_all=not reports, source=source if isinstance(source, str) else "")
 
 
 def _passages(text: Any) -> Iterator[str]:
@@ -55,31 +55,33 @@ def _is_whole_table(item: Any) -> bool:
     """As opposed to a row."""
     if isinstance(item, list):
         return any(_is_list(value) or isinstance(value, Mapping) for value in item)
-    return isinstance(item, str | os.PathLike) or _is_pandas(item)
+    return isinstance(item, str) or _is_file(item) or is_frame(item)
 
 
 def _blocks(table: Any) -> list[Block]:
-    if isinstance(table, os.PathLike):
-        with formats.naming(Path(table)):
-            return formats.of_file(Path(table)).blocks()
+    if isinstance(table, formats.Content):
+        with formats.naming(table.path):
+            return table.blocks()
     if isinstance(table, str):
         return formats.of_string(table).blocks()
-    if _is_pandas(table):
-        return [grid_of_frame(table.to_frame() if table.ndim == 1 else table)]
+    if is_frame(table):
+        return [grid_of_frame(table)]
     if isinstance(table, list) and all(isinstance(row, Mapping) for row in table):
         return [grid_of_records(table)]
     if isinstance(table, list) and all(map(_is_list, table)):
         return [grid_of_rows(table)]
     raise ReadError(
-        f"this {type(table).__name__} is not a table; pass a list of rows, a DataFrame, "
+        f"this {type(table).__name__} is not a table; pass a list of rows, a data frame, "
         "an HTML, Markdown or CSV string, a Path, or a list of those"
     )
 
 
-def _is_pandas(value: object) -> bool:
-    return hasattr(value, "iloc")
+def _is_file(value: object) -> bool:
+    opened = callable(getattr(value, "read", None))
+    return isinstance(value, os.PathLike | bytes | bytearray) or (opened and not is_frame(value))
 
 
 def _is_list(value: object) -> bool:
-    scalar = isinstance(value, str | bytes | Mapping) or _is_pandas(value)
-    return isinstance(value, Iterable) and not scalar
+    if isinstance(value, str | Mapping) or not isinstance(value, Iterable):
+        return False
+    return isinstance(value, list) or not (_is_file(value) or is_frame(value))

@@ -1,6 +1,5 @@
-"""Python's own tables: rows of values, records, and data frames."""
+"""Python's own tables: rows of values, and records."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Context, Decimal
@@ -15,7 +14,6 @@ from crossfoot.readers import limits
 # A float holds 15 decimal digits faithfully; the rest is noise, as in 0.1 + 0.2.
 _FLOAT_DIGITS = Context(prec=15)
 _PANDAS_BLANKS = {"NAType", "NaTType"}
-_PANDAS_UNNAMED = re.compile(r"Unnamed: \d+(_level_\d+)?")
 
 
 def grid_of_rows(rows: Iterable[Iterable[object]], *, header_rows: int = 0) -> Grid:
@@ -38,24 +36,6 @@ def grid_of_records(records: Sequence[Mapping[Any, object]]) -> Grid:
     return grid_of_rows([keys, *rows], header_rows=1)
 
 
-def grid_of_frame(frame: Any) -> Grid:
-    """A pandas DataFrame, known by its attributes so that pandas is never imported."""
-    limits.CELLS.check(frame.size)
-    index, columns = frame.index, frame.columns
-    labels = [] if _only_counts(index) else _levels(index)
-    header = [] if _only_counts(columns) else _levels(columns)
-    corner = [[None] * len(labels) for _ in header]
-    if header and labels:
-        corner[-1] = list(index.names)
-    top = [
-        [*left, *(None if _PANDAS_UNNAMED.fullmatch(str(name)) else name for name in level)]
-        for left, level in zip(corner, header, strict=True)
-    ]
-    # Column by column, as arrays, since anything else widens float32 and integer columns.
-    body = [frame.iloc[:, position].array for position in range(len(columns))]
-    return grid_of_rows([*top, *zip(*labels, *body, strict=True)], header_rows=len(top))
-
-
 def text_cell(
     row: int,
     column: int,
@@ -67,7 +47,14 @@ def text_cell(
 ) -> RawCell:
     """A cell of a format in which leading spaces are the only way to indent."""
     indent = len(text) - len(text.lstrip())
-    return RawCell(row, column, " ".join(text.split()), 1, 1, indent, header, False, typed, place)
+    return RawCell(row, column, tidied(text), 1, 1, indent, header, False, typed, place)
+
+
+def tidied(text: str) -> str:
+    """Line breaks stay, since they tell figures that are stacked in a cell apart."""
+    if "\n" not in text and "\r" not in text:
+        return " ".join(text.split())
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
 def decimal_of(number: object) -> Decimal:
@@ -102,14 +89,3 @@ def _printed(value: object) -> tuple[str, bool]:
     if isinstance(value, date):
         return date_text(value), False
     return str(value), False
-
-
-def _levels(axis: Any) -> list[list[Any]]:
-    return [list(axis.get_level_values(level)) for level in range(axis.nlevels)]
-
-
-def _only_counts(axis: Any) -> bool:
-    """Whether an axis holds the positions that pandas gives by default, sorted or filtered."""
-    if axis.nlevels > 1 or axis.name is not None or axis.dtype.kind not in "iu":
-        return False
-    return not all(1800 <= label <= 2200 for label in axis)

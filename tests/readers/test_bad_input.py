@@ -48,7 +48,7 @@ BAD = {
     "locked.xlsx": (lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "encrypted"),
     "locked.pdf": (lambda: as_pdf(ROWS, encrypt="secret"), "password"),
     "scan.pdf": (drawing, "OCR"),
-    "report.docx": (lambda: b"PK", "not supported; save it as"),
+    "report.doc": (lambda: rb"{\rtf1 Sales}", "not supported; save it as"),
     "span.html": (lambda: b'<table><tr><td colspan="1000000000">a<tr><td>1<td>2', "limit"),
     "deep.html": (lambda: b"<div>" * 100_000 + b"5", "limit.*nesting"),
     "wide.csv": (lambda: b"1," * 20_000, "limit.*columns"),

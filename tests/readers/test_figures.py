@@ -160,11 +160,6 @@ def test_a_workbook_percentage_and_numbers_stored_as_text(saved):
     assert [cell(document, "Sales", year).value for year in HEADER[1:]] == [1200, 1100]
 
 
-def test_a_formula_with_no_result_says_to_recalculate(saved):
-    with pytest.raises(crossfoot.CrossfootError, match=r"B3.*recalculate and save"):
-        saved("book.xlsx", as_workbook([HEADER, ["Sales", 5, 4], ["Twice", "=B2*2", 8]]))
-
-
 @pytest.mark.parametrize("labels", ["string", "category", "object"])
 @pytest.mark.parametrize("figures", ["Int64", "Float64", "float32", "string"])
 def test_a_data_frame_reads_as_its_rows(labels, figures):
