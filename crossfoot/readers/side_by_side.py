@@ -8,10 +8,10 @@ starts where, to the right of figures, new labels have figures of their own besi
 """
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, islice, pairwise
+from functools import cached_property
+from itertools import groupby, pairwise
 
 from crossfoot.document.figures import is_missing, is_nil, parse_figure
 from crossfoot.document.periods import find_periods
@@ -37,13 +37,17 @@ def set_apart(grid: Grid) -> list[Grid]:
 def _regions(rows: list[Row], hidden: frozenset[int]) -> Iterator[tuple[list[Row], list[int]]]:
     """Runs of rows, each with the columns at which its further tables start."""
     bands = _bands(rows)
-    if (cuts := _cuts(rows, hidden)) or len(bands) < 2:
+    cuts = _cuts(rows, hidden)
+    if len(bands) < 2 or (
+        cuts and all(_keeps_to(band, cuts) or _cuts(band, hidden) == cuts for band in bands)
+    ):
         yield rows, cuts
         return
+    cuts = []
     region: list[Row] = []
     titles: list[Row] = []
     for band in bands:
-        if all(len(row) == 1 for row in band):
+        if not any(_is_amount(cell) for row in band for cell in row[1:]):
             titles += band
             continue
         own = _cuts(band, hidden)
@@ -62,63 +66,88 @@ def _bands(rows: list[Row]) -> list[list[Row]]:
 
 
 def _keeps_to(band: list[Row], cuts: list[int]) -> bool:
-    """Whether rows leave the gaps between the tables above them open."""
-    gaps = {cut - 1 for cut in cuts}
-    return not any(cell.column in gaps for row in band for cell in row)
+    """Whether rows have no figures where those tables have their labels."""
+    starts = set(cuts)
+    cells = (cell for row in band for cell in row if cell.column in starts)
+    return not any(map(_is_amount, cells))
 
 
-@dataclass(slots=True)
+@dataclass
 class _Column:
+    index: int
     cells: list[RawCell] = field(default_factory=list)
     """Its first few."""
     last: int = 0
     """The furthest column that one of its cells reaches."""
+    bottom: int = 0
 
+    @cached_property
     def figure_rows(self) -> set[int]:
         """None, unless it mostly holds figures."""
         rows = {cell.row for cell in self.cells if _is_amount(cell)}
-        words = sum(_is_words(cell) for cell in self.cells if rows and cell.row > min(rows))
+        top = min(rows, default=self.bottom)
+        words = sum(_is_words(cell) for cell in self.cells if cell.row > top)
         return rows if len(rows) > words else set()
 
 
 def _cuts(rows: list[Row], hidden: frozenset[int]) -> list[int]:
-    if len(rows) < 2 or max(map(len, rows)) < 2:
+    if len(rows) < 2:
         return []
-    columns: dict[int, _Column] = defaultdict(_Column)
-    for row in rows:
-        if len(row) > 1:  # A title may stand anywhere, and reach across.
-            for cell in row:
-                column = columns[cell.column]
-                if cell.column + cell.colspan > column.last:
-                    column.last = cell.column + cell.colspan - 1
-                if len(column.cells) < _SAMPLE:
-                    column.cells.append(cell)
-    order = sorted(columns)
-    figures = {index: columns[index].figure_rows() for index in order}
+    columns = _columns(rows)
     cuts: list[int] = []
-    start, reach, filled = 0, -1, set[int]()
-    for position, (left, index) in enumerate(pairwise(order), 1):
-        reach = max(reach, columns[left].last)
-        filled |= figures[left] if position - 1 > start else set()
-        beside = [at for at in order[position + 1 : position + 4] if figures[at]]
-        if not (filled and beside) or reach >= index:
+    start, reach, bottom, filled = 0, -1, 0, set[int]()
+    for position, (left, column) in enumerate(pairwise(columns), 1):
+        reach, bottom = max(reach, left.last), max(bottom, left.bottom)
+        filled |= left.figure_rows if position - 1 > start else set()
+        if not filled or reach >= column.index:
             continue
-        labels = _labels(columns[index], figures[beside[0]])
-        gap = any(at not in hidden for at in range(reach + 1, index))
-        earlier = (columns[at] for at in islice(order, start + 1, min(position, start + _SAMPLE)))
-        again = _repeated_header(columns[beside[0]], earlier) if labels else ""
+        gap = _blanks(reach, column, hidden)
+        if column.figure_rows and not gap:
+            continue
+        beside = next((c for c in columns[position + 1 : position + 4] if c.figure_rows), None)
+        if beside is None:
+            continue
+        after = columns[position + 1]
+        # Ranks or codes may come before the names.
+        labels = _labels(column, beside.figure_rows) or (
+            _labels(after, beside.figure_rows) if gap and _is_numbering(column) else []
+        )
+        table = columns[start : min(position, start + _SAMPLE)]
+        again = _repeated_header(beside, table[1:]) if labels else ""
         if gap:
             # A ledger's second column of names repeats itself, and is as long as the first.
             varied = 4 * len(set(labels)) > 3 * len(labels)
-            apart = varied or figures[beside[0]] != filled or bool(again)
+            own_rows = bool(labels) and (varied or beside.figure_rows != filled or bool(again))
+            # Where blank columns stand between all the others, one more says nothing.
+            usual = [_blanks(one.last, other, hidden) for one, other in pairwise(table)]
+            spaced = 2 * sum(blanks >= gap for blanks in usual) > len(usual) and not again
+            apart = (own_rows and not spaced) or min(column.bottom, beside.bottom) > bottom
         else:
-            same_corner = columns[index].cells[0].text == columns[order[start]].cells[0].text
-            distinct = len(set(labels)) == len(labels)
-            apart = distinct and bool(again) and (same_corner or bool(find_periods(again)))
-        if labels and apart:
-            cuts.append(index)
-            start, filled = position, set()
+            alike = column.cells[0].text == table[0].cells[0].text or bool(find_periods(again))
+            adjoining = beside.index == column.last + 1 and not table[0].figure_rows
+            apart = bool(again) and alike and adjoining and len(set(labels)) == len(labels)
+        if apart:
+            cuts.append(column.index)
+            start, bottom, filled = position, 0, set()
     return cuts
+
+
+def _blanks(last: int, column: _Column, hidden: frozenset[int]) -> int:
+    return sum(index not in hidden for index in range(last + 1, column.index))
+
+
+def _columns(rows: list[Row]) -> list[_Column]:
+    columns: dict[int, _Column] = {}
+    for row in rows:
+        for cell in row if len(row) > 1 else ():  # A title may stand anywhere, and reach across.
+            if (column := columns.get(cell.column)) is None:
+                column = columns[cell.column] = _Column(cell.column)
+            if cell.column + cell.colspan > column.last:
+                column.last = cell.column + cell.colspan - 1
+            if len(column.cells) < _SAMPLE:
+                column.cells.append(cell)
+            column.bottom = cell.row
+    return [columns[index] for index in sorted(columns)]
 
 
 def _labels(column: _Column, rows: set[int]) -> list[str]:
@@ -131,7 +160,14 @@ def _labels(column: _Column, rows: set[int]) -> list[str]:
     return labels if 2 * len(labels) > len(rows) and not same else []
 
 
-def _repeated_header(column: _Column, earlier: Iterator[_Column]) -> str:
+def _is_numbering(column: _Column) -> bool:
+    """Whether it holds different whole numbers, under a name that is no date."""
+    head, *texts = (cell.text for cell in column.cells)
+    numbers = all(map(str.isdecimal, texts)) and len(set(texts)) == len(texts)
+    return numbers and not find_periods(head)
+
+
+def _repeated_header(column: _Column, earlier: list[_Column]) -> str:
     """What stands over the column's first figure, if it stands over an earlier column too."""
     header = _header(column)
     return header if any(_header(other) == header for other in earlier) else ""

@@ -66,9 +66,44 @@ def test_a_blank_column_within_a_table_does_not_cut_it(read, right):
     assert len(read(beside(SALES, right)).tables) == 1
 
 
+@pytest.mark.parametrize(
+    "right",
+    [
+        [["Rank", "Team", "Staff"], [1, "Build", 44], [2, "Design", 15], [3, "Test", 11]],
+        [["Week", "Staff"], [1, 44], [2, 45], [3, 45], [4, 47], [5, 48]],
+    ],
+)
+def test_a_table_whose_rows_are_numbered(read, right):
+    sales, staff = read(beside(SALES, right)).tables
+    assert (len(sales.cells), 44 in [each.value for each in staff.cells]) == (6, True)
+
+
+def test_blank_rows_within_the_tables_and_a_spaced_table_above_them(read):
+    spaced = [["Item", 2023, 2024, None, "Change"], ["Rent", 5, 7, None, 2], ["Tax", 1, 4, None, 3]]
+    head, *body = beside(SALES, STAFF)
+    document = read([*spaced, [], head, [], *body])
+    assert (cell(document, "Tax", "Change").value, cell(document, "Build", "2024").value) == (3, 44)
+
+
+def test_labels_on_the_right_are_not_given_to_the_next_figures(read):
+    document = read([row[::-1] for row in beside(SALES, STAFF)])
+    assert not any(
+        c.row_path == ("Build",) and c.value == 280 for t in document.tables for c in t.cells
+    )
+
+
 def test_a_hidden_column_is_no_gap():
     def edit(sheet):
         sheet.column_dimensions["D"].hidden = True
 
     rows = beside(SALES, [["Owner", "Target"], ["Ann", 500], ["Cy", 300], ["Bo", 200]])
     assert len(crossfoot.read(as_workbook(rows, edit)).tables) == 1
+
+
+def test_a_table_with_blank_columns_between_all_its_others(read):
+    owners = [["Owner", "Target"], ["Ann", 500], ["Cy", 300], ["Bo", 200]]
+    rows = [
+        [value for each in (*one, *two) for value in (each, None)]
+        for one, two in zip(SALES, owners, strict=True)
+    ]
+    assert len(read(rows).tables) == 1
