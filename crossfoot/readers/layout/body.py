@@ -8,9 +8,10 @@ from statistics import median
 
 from crossfoot.document.raw import RawCell
 from crossfoot.readers.layout.columns import Columns
-from crossfoot.readers.layout.lines import Line, Piece, is_unfinished, unwrapped
+from crossfoot.readers.layout.lines import UNKNOWN, Line, Piece, is_unfinished, unwrapped
 
 _LOWER_CASE = re.compile(r"\(?[a-z]+\b|\$\d")
+_UNNAMED = "one of its characters is cut off, or has no name in the file"
 
 
 @dataclass(slots=True)
@@ -57,7 +58,8 @@ def _cells(row: _Row, number: int, columns: Columns) -> Iterator[RawCell]:
         first = pieces[0]
         line = next(line for line in row.lines if any(piece is first for piece in line.pieces))
         text = " ".join(piece.text for piece in pieces)
-        yield RawCell(number, column + 1, text, bold=first.bold, place=line.place_of(first.words))
+        place, why = line.place_of(first.words), _UNNAMED * (UNKNOWN in text and first.is_value)
+        yield RawCell(number, column + 1, text, bold=first.bold, place=place, unreadable=why)
 
 
 def _rows(lines: Sequence[Line], columns: Columns) -> list[_Row]:

@@ -28,7 +28,7 @@ def blocks_of(lines: Sequence[Line]) -> list[Block]:
             continue
         limits.ALIGNED_COLUMNS.check(len(columns))
         header = header_cells(lines[region.start : region.body], columns)
-        turned = region.start == done and lines[done - 1].frame is not lines[done].frame
+        turned = region.start == done and lines[done - 1].place.page != lines[done].place.page
         if not (turned and header and _wording(header) == _wording(open_header)):
             blocks += paragraphs(lines[done : region.start], body_size)
             open_header, cells = header, list(header)

@@ -13,6 +13,7 @@ from itertools import pairwise
 
 from crossfoot.document.model import Place
 from crossfoot.document.raw import RawCell
+from crossfoot.document.scales import read_note
 from crossfoot.readers.layout.columns import Columns
 from crossfoot.readers.layout.lines import (
     Line,
@@ -27,6 +28,8 @@ from crossfoot.readers.layout.lines import (
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _DATED = re.compile(rf".*{_YEAR.pattern}\S{{0,3}}")
 _MONTH = re.compile(r"(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[a-z]*\.?", re.I)
+_DAY = re.compile(r"\d\d?,?")
+_DAY_AND_YEAR = re.compile(rf"{_MONTH.pattern} \d\d?,? {_YEAR.pattern}$", re.I)
 _OVER_SEVERAL = re.compile(r"^\(.*\)$|\b(?:ended|ending|as of|as at)\b", re.I)
 _NOTE = re.compile(r"\(.*\)")
 
@@ -75,6 +78,11 @@ def header_cells(lines: Sequence[Line], columns: Columns) -> list[RawCell]:
 def _cut(line: Line, columns: Columns) -> tuple[list[Piece], list[Piece]]:
     """The line's text over the labels, and its pieces over the columns."""
     start = columns.room(0, 0)[0]
+    for number, (piece, after) in enumerate(pairwise(line.pieces)):
+        # In "Years ended June 30, 2024   2023", the words are for every year.
+        if after.is_year and piece.centre < columns[0].right and _DAY_AND_YEAR.search(piece.text):
+            words, year = piece_of(piece.words[:-1]), piece_of(piece.words[-1:])
+            return [*line.pieces[:number], words], [year, *line.pieces[number + 1 :]]
     left = [piece for piece in line.pieces if piece.centre < start]
     rest = line.pieces[len(left) :]
     # A header centred over a wide first column stands well to the left of its figures.
@@ -92,6 +100,8 @@ def _parts(piece: Piece, line: Line, columns: Columns) -> Iterator[Piece]:
     gaps = [after.left - word.right for word, after in pairwise(words)]
     for end, (word, after) in enumerate(pairwise(words), 1):
         if columns.nearest(word.left, word.right) == columns.nearest(after.left, after.right):
+            continue
+        if _MONTH.fullmatch(word.text) and _DAY.fullmatch(after.text):
             continue
         gap = gaps[end - 1]
         wider = gap > 1.4 * space and (len(gaps) == 1 or gap > 1.3 * min(gaps))
@@ -126,9 +136,11 @@ class _Stack:
         self._columns = columns
         self._top: list[_Header | None] = [None] * len(columns)
         self._headed: set[int] = set()
+        self._dated: set[int] = set()
 
     def reserve(self, pieces: list[Piece]) -> None:
         """Note the columns that have a header of their own, on whichever line."""
+        self._dated = {self._own(piece) for piece in pieces if piece.is_year}
         self._headed = {
             self._own(piece)
             for piece in pieces
@@ -148,6 +160,7 @@ class _Stack:
                 taken = below.last
                 continue
             span = self._ruled(rule, piece) if rule and ruled.count(rule) == 1 else None
+            span = span or self._noted(piece, pieces)
             if span is None and len(pieces) == len(self._columns):
                 span = number, number
             first, last = span or (shares[number] if shares else self._centred(piece, pieces))
@@ -213,6 +226,19 @@ class _Stack:
         across = rule.left < min(columns.labels_end, columns[0].start) - slack
         return (over[0], over[-1]) if over and not underline and not across else None
 
+    def _noted(self, piece: Piece, pieces: list[Piece]) -> tuple[int, int] | None:
+        """A note of scale at one column of years is for all that have no nearer note."""
+        notes = all(_NOTE.fullmatch(each.text) and read_note(each.text).scale for each in pieces)
+        if not (notes and self._own(piece) in self._dated):
+            return None
+        near = [number for number in self._dated if self._nearest(number, pieces) is piece]
+        reach = [*near, *self._centred(piece, pieces)]
+        return min(reach), max(reach)
+
+    def _nearest(self, number: int, pieces: list[Piece]) -> Piece:
+        centre = sum(self._columns.room(number, number)) / 2
+        return min(pieces, key=lambda piece: abs(piece.centre - centre))
+
     def _shares(self, pieces: list[Piece]) -> list[tuple[int, int]]:
         """An equal share for each piece, if the headers below repeat once for each."""
         texts = [header.text if header else "" for header in self._top]
@@ -254,8 +280,7 @@ class _Stack:
         return abs((left + right) / 2 - piece.centre) * (last - first + 1) / max(right - left, 1)
 
     def _is_free(self, number: int, piece: Piece, pieces: list[Piece]) -> bool:
-        centre = sum(self._columns.room(number, number)) / 2
-        if min(pieces, key=lambda other: abs(other.centre - centre)) is not piece:
+        if self._nearest(number, pieces) is not piece:
             return False
         below = self._top[self._own(piece)]
         if below is None and len(pieces) == 1 and _NOTE.fullmatch(piece.text):

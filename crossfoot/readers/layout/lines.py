@@ -14,14 +14,18 @@ from typing import NamedTuple
 from crossfoot.document.figures import is_missing, is_nil, parse_figure
 from crossfoot.document.model import Place
 
-_CURRENCY_SIGN = re.compile(r"\(?(?:[A-Z]{0,2}\$|[€£¥₹₩])\(?|\(")
+UNKNOWN = "\ufffd"
+"""Stands for a character that is drawn but not named, or that is cut off."""
+
+_CURRENCY_SIGN = re.compile(r"\(?(?:[A-Z]{0,2}\$|[€£¥₹₩])\(?|[(\ufffd]")
 _CLOSER = re.compile(r"\)|\)?%\)?|pts?\.?|bps?|x")
-_YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)|\*)?")
+_YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)|\*|\ufffd)?|20\d?\ufffd")
 _DIGIT_GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\)?")
 _BROKEN_WORD = re.compile(r"(?<=\w-)\n(?=[^\W\d])")
 _UNFINISHED = re.compile(
     r"(?:[&/(-]|\b(?:and|or|of|for|to|in|on|by|from|with|the|at|per|than|vs\.?|versus))$"
 )
+_DAMAGED_FIGURE = re.compile(r"\W*\d[\d\W]*")
 _MARK = re.compile(r"\(\w\)")
 _WIDE_GAP = 1.45
 """In characters: more than any one space, and less than two of a typewriter's."""
@@ -158,6 +162,8 @@ def overlap(left: float, right: float, other_left: float, other_right: float) ->
 
 
 def _is_value(text: str) -> bool:
+    if UNKNOWN in text:
+        return _DAMAGED_FIGURE.fullmatch(text) is not None
     return bool(parse_figure(text) or is_nil(text) or is_missing(text) or parse_figure(text, ","))
 
 

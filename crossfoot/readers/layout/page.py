@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
+from operator import attrgetter
 from statistics import median
 
 from crossfoot.document.model import Place
+from crossfoot.document.scales import read_note
+from crossfoot.readers.layout.beside import find_seam, is_running_text
 from crossfoot.readers.layout.lines import Frame, Line, Rule, Word
 from crossfoot.readers.marks import is_footnote_mark
 
@@ -19,17 +22,38 @@ def page_lines(words: list[Word], rules: list[Rule], place: Place) -> list[Line]
     lines = _lines(words, joined, place)
     gutter = _gutter(lines)
     if gutter is None:
-        return lines
+        return _unseamed(lines)
     ordered: list[Line] = []
     for crossing, group in groupby(lines, key=lambda line: _crosses(line, gutter)):
         band = list(group)
-        if crossing or sum(_column_starts(line, gutter) for line in band) < _FEWEST_COLUMN_LINES:
+        if crossing or not _is_set_in_two(band, gutter):
             ordered += band
-            continue
-        inside = [word for line in band for word in line.words]
-        ordered += _lines([word for word in inside if word.left < gutter], joined, place)
-        ordered += _lines([word for word in inside if word.left >= gutter], joined, place)
-    return ordered
+        else:
+            ordered += chain(*_sides(band, gutter))
+    return [line for _, run in groupby(ordered, attrgetter("frame")) for line in _unseamed([*run])]
+
+
+def _sides(band: Sequence[Line], x: float) -> tuple[list[Line], list[Line]]:
+    words = [word for line in band for word in line.words]
+    rules, place = band[0].frame.rules, band[0].place
+    left, right = [w for w in words if w.left < x], [w for w in words if w.left >= x]
+    return _lines(left, rules, place), _lines(right, rules, place)
+
+
+def _unseamed(lines: list[Line]) -> list[Line]:
+    """With each table that stands beside something put after it."""
+    seam = find_seam(lines)
+    if seam is None:
+        return lines
+    left, right = _sides(lines[seam.start : seam.end], seam.x)
+    above, below = lines[: seam.start], lines[seam.end :]
+    # A note of scale across the top is for both.
+    notes = [line for line in above[-2:] if len(line.pieces) == 1 and _is_note(line)]
+    return [*_unseamed(above), *left, *notes, *_unseamed(right), *_unseamed(below)]
+
+
+def _is_note(line: Line) -> bool:
+    return len(line.words) < 16 and bool(read_note(line.text).scale)
 
 
 def _lines(words: list[Word], rules: Sequence[Rule], place: Place) -> list[Line]:
@@ -124,6 +148,14 @@ def _gutter(lines: list[Line]) -> float | None:
 
 def _crosses(line: Line, gutter: float) -> bool:
     return any(piece.left < gutter < piece.right for piece in line.pieces)
+
+
+def _is_set_in_two(band: Sequence[Line], gutter: float) -> bool:
+    """Prose on the left, or a table there with prose on its right."""
+    if sum(_column_starts(line, gutter) for line in band) >= _FEWEST_COLUMN_LINES:
+        return True
+    right = [piece for line in band for piece in line.pieces if piece.left > gutter]
+    return is_running_text(right) and not any(piece.is_value for piece in right)
 
 
 def _column_starts(line: Line, gutter: float) -> bool:

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 from crossfoot.document.raw import Paragraph
 from crossfoot.readers.headings import Look, heading_level, is_page_number
 from crossfoot.readers.layout.lines import Line, unwrapped
 
-_BULLET = re.compile(r"[•●◦▪■·*\uf0b7-]|\(\w\)|\d\d?[.)]")
+_BULLET = re.compile(r"[•●◦▪■·*\ufffd-]|\(\w\)|\d\d?[.)]")
+_LONGEST_RUN_IN = 8
 _SENTENCE_END = (".", ":", "?", "!", ".”", '."', ".)")
 
 
@@ -16,16 +19,34 @@ def paragraphs(lines: Sequence[Line], body_size: float) -> Iterator[Paragraph]:
     for end in range(1, len(lines) + 1):
         if end == len(lines) or not _runs_on(lines[end - 1], lines[end]):
             group, start = lines[start:end], end
-            text = unwrapped(line.text for line in group)
-            if not is_page_number(text):
-                place = group[0].place_of([group[0].words[0], group[-1].words[-1]])
-                yield Paragraph(text, heading_level(text, _look(group, body_size)), place)
+            if not is_page_number(group[0].text) or len(group) > 1:
+                yield from (_paragraph(part, body_size) for part in _run_in(group))
+
+
+def _run_in(lines: Sequence[Line]) -> list[Sequence[Line]]:
+    """A heading that starts its paragraph's first line is parted from the rest."""
+    first = lines[0]
+    head = list(takewhile(lambda word: word.bold or word.italic, first.words))
+    rest = first.words[len(head) :]
+    if not (0 < len(head) <= _LONGEST_RUN_IN and rest and head[-1].text.endswith((":", "."))):
+        return [lines]
+    if not (head[0].text[0].isupper() and rest[0].text[0].isupper() and len(rest) > 3):
+        return [lines]
+    return [[replace(first, words=head)], [replace(first, words=rest), *lines[1:]]]
+
+
+def _paragraph(lines: Sequence[Line], body_size: float) -> Paragraph:
+    text = unwrapped(line.text for line in lines)
+    place = lines[0].place_of([lines[0].words[0], lines[-1].words[-1]])
+    return Paragraph(text, heading_level(text, _look(lines, body_size)), place)
 
 
 def _look(lines: Sequence[Line], body_size: float) -> Look:
+    """Small italics are a footnote's."""
     words = [word for line in lines for word in line.words if any(map(str.isalnum, word.text))]
-    large = lines[0].size > 1.25 * body_size
-    return Look(all(word.bold for word in words), all(word.italic for word in words), large)
+    size = lines[0].size / body_size
+    italic = size > 0.9 and all(word.italic for word in words)
+    return Look(all(word.bold for word in words), italic, large=size > 1.25)
 
 
 def _runs_on(line: Line, below: Line) -> bool:
@@ -35,7 +56,7 @@ def _runs_on(line: Line, below: Line) -> bool:
         return False
     if _BULLET.fullmatch(first.text) and (finished or len(below.pieces) > 1 or len(first.text) < 2):
         return False
-    if first.text[0].islower() and not finished:
+    if first.text[0].islower() and not (_is_heading(line) and gap > 0.55) and not finished:
         return gap < 1.4 or line.frame is not below.frame
     if gap > 0.55 or _is_heading(line) != _is_heading(below):
         return False

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from crossfoot.readers.headings import is_page_number
 from crossfoot.readers.layout.lines import Line, Piece, overlap
+from crossfoot.readers.tables.labels import is_time
 
 _INTRODUCES = re.compile(r"\b(?:follow(?:s|ing)|below|were|was|is|are)\b|\w\w\. [A-Z]")
 _MARK = re.compile(r"\(\d\)")
@@ -44,6 +45,8 @@ def _is_table(rows: Sequence[Line], headed: bool) -> bool:
     if sum(map(is_figure_row, rows)) > 1:
         return True
     values = _values(rows[0])
+    if not any(character.isdigit() for value in values for character in value.text):
+        return False
     return headed and (len(values) > 1 or not values[0].text.isdigit())
 
 
@@ -107,7 +110,7 @@ def _continues(
     if len(headers) > 1 or (headers and not _stays_inside(headers[0], last, seen)):
         return False
     prose = [line for line in between if _is_prose(line, edge)]
-    if len(prose) > 2 or any(map(_is_sentence, prose)):
+    if len(prose) > 2 or any(map(_is_sentence, prose)) or any(map(_leads_in, between)):
         return False
     values = _values(row) or row.pieces
     aligned = sum(_aligned(piece, seen) for piece in values)
@@ -137,7 +140,13 @@ def _stays_inside(line: Line, last: Line, seen: list[Piece]) -> bool:
     if len(line.pieces) == 1:
         return not line.pieces[0].is_year or len(_values(last)) > 1
     in_columns = all(_aligned(piece, seen) and not piece.bold for piece in line.pieces[1:])
+    if line.frame is not last.frame and is_time(line.pieces[-1].text):
+        return False
     return line.at_left and in_columns and last.gap_to(line) < 0.5
+
+
+def _leads_in(line: Line) -> bool:
+    return len(line.pieces) == 1 and len(line.words) > 7 and line.text.endswith("follows:")
 
 
 def _is_sentence(line: Line) -> bool:
@@ -147,8 +156,10 @@ def _is_sentence(line: Line) -> bool:
 
 def _is_prose(line: Line, edge: float) -> bool:
     """Whether text runs from among the labels to among the figures."""
+    start = _label_zone(line, edge)
     return any(
-        piece.left < _label_zone(line, edge) and piece.right > edge + line.size
+        piece.right > edge + line.size
+        and (piece.left < start or (len(piece.words) > 12 and len(line.pieces) == 2))
         for piece in line.pieces
     )
 
@@ -168,14 +179,15 @@ def _header(lines: Sequence[Line], floor: int, first: int, edge: float) -> tuple
             break
         if _is_prose(line, edge) and (headers or _is_sentence(line) or first - number > 2):
             break
-        if line.frame is not lines[number + 1].frame and _ends_header(line, edge, headers):
+        below = lines[number + 1]
+        if line.frame is not below.frame and _ends_header(line, below, edge, headers):
             break
         if gap > 0.8 and is_page_number(line.text):
             break
         heads = _is_header(line, edge) or _heads_a_lone_column(line, lines[first], edge)
         in_first_row = line.gap_to(lines[first]) < -0.25 or _is_wrapped_text(line, [lines[first]])
         if heads and (headers or not in_first_row):
-            if _is_title(line, lines[number + 1]) and (headers or not line.text.startswith("(")):
+            if _is_title(line, below) and (headers or not line.text.startswith("(")):
                 break
             headers.append(number)
         top = number
@@ -185,9 +197,9 @@ def _header(lines: Sequence[Line], floor: int, first: int, edge: float) -> tuple
     return first - section, first - section
 
 
-def _ends_header(line: Line, edge: float, headers: list[int]) -> bool:
+def _ends_header(line: Line, below: Line, edge: float, headers: list[int]) -> bool:
     """A header may be left at the foot of the page before, but it is rarely cut in two."""
-    return bool(headers) and not _is_header(line, edge)
+    return line.place.page == below.place.page or (bool(headers) and not _is_header(line, edge))
 
 
 def _is_header(line: Line, edge: float) -> bool:
