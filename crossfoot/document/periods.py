@@ -54,7 +54,7 @@ class When:
 
     def period(self) -> Period | None:
         """None without a year. A month with no day ends on its last day."""
-        if self.year is None:
+        if not self.year:
             return None
         end = None
         if self.month:

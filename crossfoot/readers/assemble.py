@@ -30,7 +30,7 @@ def assemble(
     """Understand a report's blocks.
 
     With `keep_all`, no grid is taken for page layout, so table numbers follow the grids.
-    `source` is the text that the blocks were read from, for the spans of figures and for inline XBRL.
+    `source` is the text that they were read from, for the spans of figures and for inline XBRL.
     """
     report = _Report(keep_all)
     for block in blocks:
