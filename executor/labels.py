@@ -88,7 +88,7 @@ def _told(reading: list[list[Source]], picked: Sequence[int], by_period: bool) -
 
 def _addressed(place: Source) -> str:
     names = _names(place)
-    return f"{names[0][1]} ({place.name})" if names else place.name
+    return f"{names[0][1]} ({place.name})" if names and isinstance(place.item, Cell) else place.name
 
 
 def _readings(behind: list[list[Source]]) -> Iterator[list[list[Source]]]:

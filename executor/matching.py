@@ -37,6 +37,8 @@ def in_the_lines_of(
     """``where``: in the order of `others`, so that the names of a ranking come out ranked."""
     if not members or not others:
         return []
+    if not _in_one_table([*members, *others]):
+        return _counterparts(members, others, work)
     line = _line(members, others, work)
     by_line = {line(member): member for member in members}
     return [by_line[key] for key in dict.fromkeys(map(line, others)) if key in by_line]
@@ -80,7 +82,7 @@ def pairs(operands: Sequence[Bound], work: Members) -> list[tuple[Bound, ...]]:
             "Keep the same ones in both.",
             work.index,
         )
-    for key in (_label, _row, _column):
+    for key in (_label, _period, _row, _column):
         partners = {key(member): member for member in second}
         if len(partners) == len(second) and partners.keys() == set(map(key, first)):
             return [(member, partners[key(member)]) for member in first]
@@ -94,7 +96,11 @@ def pairs(operands: Sequence[Bound], work: Members) -> list[tuple[Bound, ...]]:
 def _positions(members: Sequence[Bound], match: Bound, work: Members) -> list[int]:
     # A text cell stands for its text, wherever that is printed.
     if isinstance(match.operand, Reference | StepRef) and (match.quantity or match.missing):
-        itself = [n for n, member in enumerate(members) if member.operand == match.operand]
+        itself = [
+            n
+            for n, member in enumerate(members)
+            if match.operand in (member.operand, member.origin and member.origin.reference)
+        ]
         if itself:
             return itself
     if isinstance(match.value, str):
@@ -130,11 +136,36 @@ def _hint(members: Sequence[Bound], match: Bound) -> str:
     return f" Did you mean {texts[close[0]]!r}?" if close and isinstance(match.value, str) else ""
 
 
+def _counterparts(members: Sequence[Bound], others: Sequence[Bound], work: Members) -> list[Bound]:
+    """Across tables, each of `others` must have just one member of its period, or of its label."""
+    for key in (_period, _label):
+        by_key = {key(member): member for member in members}
+        if len(by_key) < len(members) or any(key(other) not in by_key for other in others):
+            continue
+        if all(_as_long(by_key[key(other)], other) for other in others):
+            return [by_key[each] for each in dict.fromkeys(map(key, others))]
+    raise UnmatchedError(
+        "the sets are in different tables, and neither periods nor labels pair them. "
+        "List the members that you mean.",
+        work.index,
+    )
+
+
+def _as_long(member: Bound, other: Bound) -> bool:
+    """A balance goes with any span that ends on its date, but a quarter does not go with a year."""
+    periods = (each.origin.item.period for each in (member, other) if each.origin)
+    return len({period.months for period in periods if period and period.months}) < 2
+
+
+def _in_one_table(members: Sequence[Bound]) -> bool:
+    cells = (each.origin.item if each.origin else None for each in members)
+    tables = {cell.table if isinstance(cell, Cell) else None for cell in cells}
+    return len(tables) == 1 and None not in tables
+
+
 def _line(members: Sequence[Bound], others: Sequence[Bound], work: Members) -> _Key:
     """Rows if `members` runs down a table, and columns if it runs across."""
-    cells = [each.origin.item if each.origin else None for each in (*members, *others)]
-    tables = {cell.table if isinstance(cell, Cell) else None for cell in cells}
-    if len(tables) == 1 and None not in tables:
+    if _in_one_table([*members, *others]):
         lines = [key for key in (_row, _column) if len(set(map(key, members))) == len(members)]
         # One member runs neither way, and goes by the line that it shares with any other.
         shared = [key for key in lines if key(members[0]) in map(key, others)]
@@ -147,7 +178,21 @@ def _line(members: Sequence[Bound], others: Sequence[Bound], work: Members) -> _
 
 
 def _label(member: Bound) -> Hashable:
-    return member.label
+    return folded(member.label)
+
+
+def _period(member: Bound) -> Hashable:
+    """A year and the date that ends it are one, since two tables may each print either."""
+    period = member.origin.item.period if member.origin else None
+    if period is None:
+        return id(member)
+    document, year = member.origin and member.origin.document, period.fiscal_year or period.year
+    if period.end and document:
+        calendar = document.facts.calendar
+        unknown = calendar.last_month is None and period.months == 12
+        ends_a_year = unknown or period.end == calendar.end_of(calendar.year_of(period.end))
+        return year if ends_a_year else period.end
+    return period.end or (year if period.quarter in (None, 4) else (year, period.quarter))
 
 
 def _row(member: Bound) -> Hashable:

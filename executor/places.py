@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import get_close_matches
 from fractions import Fraction
 from typing import TypeVar
@@ -39,10 +40,10 @@ def locate(reference: Reference, document: Document | None, step: int | None = N
                 else f"the document has {len(document.sentences)} sentences"
             )
             raise UnknownReferenceError(f"there is no figure {name}: {has}.", step)
-        return Source(reference, sentence.figures[reference.figure - 1], sentence)
+        return Source(reference, sentence.figures[reference.figure - 1], sentence, document)
     table = table_of(reference.table, document, step)
     if cell := table.at(reference.row, reference.column):
-        return Source(reference, cell, table)
+        return Source(reference, cell, table, document)
     in_rows = any(row.index == reference.row for row in table.rows)
     if in_rows and any(column.index == reference.column for column in table.columns):
         raise MissingFigureError(f"{name} is blank. Use a cell that holds a figure.", step)
@@ -100,7 +101,9 @@ def places_of(literal: Number, document: Document) -> list[Source]:
         if source.item.unit == "percent" and source.item.scale != PERCENT
     ]
     exact = [source for source in same if source.item.value == value]
-    return exact or same or bare or ([] if literal.text.endswith("%") else signed)
+    found = exact or same or bare or ([] if literal.text.endswith("%") else signed)
+    # The index must not hold its document, or neither would ever be freed.
+    return [replace(source, document=document) for source in found]
 
 
 def mentions_year(document: Document, literal: Number) -> bool:
@@ -123,7 +126,7 @@ def row_cells(name: str, document: Document | None, step: int) -> list[Source]:
     cells = _cells(table, row)[0 if row.path else 1 :]
     if all(cell.value is None for cell in cells):
         raise MissingFigureError(f"the row {name!r} holds no figure.", step)
-    return [cell_source(cell, table) for cell in cells]
+    return [cell_source(cell, table, document) for cell in cells]
 
 
 def _row(name: str, document: Document, step: int) -> tuple[Table, Row]:
@@ -180,8 +183,8 @@ def _numbered(items: tuple[_Numbered, ...], number: int) -> _Numbered | None:
     return next((item for item in items if item.number == number), None)
 
 
-def cell_source(cell: Cell, table: Table) -> Source:
-    return Source(CellRef(table.number, cell.row, cell.column), cell, table)
+def cell_source(cell: Cell, table: Table, document: Document | None = None) -> Source:
+    return Source(CellRef(table.number, cell.row, cell.column), cell, table, document)
 
 
 def _sources(document: Document) -> Iterator[Source]:

@@ -35,7 +35,7 @@ def bind_range(reference: RangeRef, document: Document | None, step: int) -> Bou
         raise UnknownReferenceError(
             f"{name} holds no data cell. 'crossfoot show' gives the addresses.", step
         )
-    sources = (cell_source(cell, table) for cell in cells)
+    sources = (cell_source(cell, table, document) for cell in cells)
     members = tuple(Bound(s.reference, quantity_of(s), s, origin=s) for s in sources)
     return Bound(reference, None, members=members, notes=tuple(notes))
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from crossfoot.executor.binding import no_figure
 from crossfoot.executor.dates import dated
-from crossfoot.executor.errors import EmptySetError, RankError
+from crossfoot.executor.errors import DivisionByZeroError, EmptySetError, RankError
 from crossfoot.executor.matching import groups, in_the_lines_of, matched, pairs
 from crossfoot.executor.members import Members, quantities
 from crossfoot.executor.ranges import MAX_MEMBERS, too_many_members
@@ -146,7 +146,11 @@ def _member(step: Step, pair: tuple[Bound, ...], work: Members) -> Bound:
     if gaps := [bound for bound in pair if bound.quantity is None]:
         gap = min(gaps, key=lambda bound: bound.blank)
         return replace(gap, label=named.label, origin=named.origin)
-    working = calculate(step, work.agreeing(step.operation, pair), work.earlier)
+    try:
+        working = calculate(step, work.agreeing(step.operation, pair), work.earlier)
+    except DivisionByZeroError:
+        message = f"division by zero for {named.label[:60]!r}. Drop that member first."
+        raise DivisionByZeroError(message, work.index) from None
     work.notes += working.notes
     return replace(_computed(working, named.label), origin=named.origin)
 

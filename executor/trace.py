@@ -7,6 +7,7 @@ from typing import Any
 
 from crossfoot.document.model import Cell, Document, Figure, Period, Sentence, Table
 from crossfoot.executor.display import Value, decimal_text, display
+from crossfoot.executor.schema import OperandDict, PeriodDict, SourceDict, StepDict
 from crossfoot.executor.units import Quantity
 from crossfoot.grammar.operations import OPERATIONS, Kind
 from crossfoot.grammar.printer import operand_text, step_text, to_text
@@ -31,31 +32,43 @@ class Source:
     reference: Reference
     item: Cell | Figure
     within: Table | Sentence = field(repr=False, compare=False)
+    document: Document | None = field(default=None, repr=False, compare=False)
 
     @property
     def name(self) -> str:
         """``T1!B3`` or ``S4.2``."""
         return operand_text(self.reference)
 
-    def to_dict(self) -> dict[str, Any]:
-        item, within = self.item, self.within
+    @property
+    def heading(self) -> str:
+        """The nearest heading above it in the file."""
+        return self.within.headings[-1] if self.within.headings else ""
+
+    def to_dict(self) -> SourceDict:
+        item, within, document = self.item, self.within, self.document
         span = item.place.span or (within.place.span if isinstance(item, Figure) else None)
-        common = {
+        fact = document.facts.of(item, within) if document and item.value is not None else None
+        common: SourceDict = {
             "reference": self.name,
             "raw": item.raw,
             "value": json_value(item.value),
             "unit": item.unit,
             "scale": json_value(item.scale),
             "period": _period_dict(item.period),
+            "concept": fact.meaning.concept if fact else None,
+            "scope": list(fact.members) if fact and fact.meaning.quantity is not None else None,
+            "file": (document.name or None) if document else None,
             "sheet": item.place.sheet or within.place.sheet,
             "page": item.place.page or within.place.page,
+            "heading": self.heading or None,
             "line": item.place.line or within.place.line,
             "span": list(span) if span else None,
         }
         if isinstance(within, Sentence):
-            return common | {"sentence": within.number, "text": within.text}
+            return {**common, "sentence": within.number, "text": within.text}
         assert isinstance(item, Cell)
-        return common | {
+        return {
+            **common,
             "table": within.number,
             "title": within.title,
             "address": item.address,
@@ -128,7 +141,7 @@ class Bound:
             return _listed(self.members, _SHOWN_MEMBERS)
         return self.shown or (_display(self.quantity) if self.quantity else str(self.value))
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> OperandDict:
         return {
             "operand": operand_text(self.operand),
             "value": None if self.members is not None else json_value(self.value),
@@ -205,9 +218,10 @@ class TracedStep:
     @property
     def text(self) -> str:
         """The step with values in place of references: ``subtract(946, 811)``."""
-        return step_text(self.step, _literals(self.operands))
+        dated = OPERATIONS[self.operation].then is Kind.PERIOD
+        return step_text(self.step, None if dated else _literals(self.operands))
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> StepDict:
         return {
             "step": self.index,
             "operation": self.operation,
@@ -351,7 +365,7 @@ def _with_references(traced: TracedStep) -> Step:
     return Step(traced.operation, tuple(places.get(each, each) for each in traced.step.operands))
 
 
-def _period_dict(period: Period | None) -> dict[str, Any] | None:
+def _period_dict(period: Period | None) -> PeriodDict | None:
     if period is None:
         return None
     return {

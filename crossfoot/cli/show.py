@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
         sentences = [sentence for sentence in sentences if sentence.figures]
 
     if args.json:
-        print(json.dumps(document_record(document.name, excerpts, sentences)))
+        print(json.dumps(document_record(document, excerpts, sentences)))
     else:
         screen = Screen()
         if overview:

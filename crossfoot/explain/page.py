@@ -10,10 +10,14 @@ from crossfoot.document.model import Cell, column_letters
 from crossfoot.executor.trace import Bound, Source, Trace
 from crossfoot.explain.excerpt import Excerpt, Gap, Label, around
 from crossfoot.explain.uses import (
+    SHOWN_ROWS,
     SentenceUse,
     TableUse,
     all_notes,
+    first_cells,
+    member_words,
     readings,
+    result_words,
     source_place,
     source_words,
     uses,
@@ -30,6 +34,7 @@ _COLOURS = 6
 _WHOLE_TABLE_ROWS = 24
 _EXCERPT_ROWS = 10
 _COLUMNS = 8
+_SHOWN_MEMBERS = 8
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -78,7 +83,9 @@ def _styles() -> str:
 def _headline(answer: "Answer", best: Trace | None) -> Iterator[str]:
     if answer.question:
         yield _tag("div", "cf-question", _text(answer.question))
-    if answer.trace:
+    if members := answer.steps and answer.steps[-1].members:
+        yield _members(members, len(members), "cf-list")
+    elif answer.trace:
         yield _tag("div", "cf-result", _text(answer.trace.display))
     else:
         yield _tag("div", "cf-result cf-declined", "Unsure" if best else "Not found")
@@ -100,13 +107,26 @@ def _steps(trace: Trace) -> str:
         lines += [
             _tag("div", "cf-number", _chip(step.index)),
             _tag("div", "cf-call", f"{step.operation}({operands})"),
-            _tag("div", "cf-value", _text(step.display)),
+            _tag("div", "cf-value", _text(result_words(step))),
         ]
-        for bound in step.operands:
-            if bound.source and bound.source.reference in unlisted:
-                unlisted.remove(bound.source.reference)
-                lines.append(_source(bound.source))
+        new = {each.reference: each for each in step.sources if each.reference in unlisted}
+        unlisted -= new.keys()
+        lines += map(_source, list(new.values())[:SHOWN_ROWS])
+        if len(new) > SHOWN_ROWS:
+            lines.append(_tag("div", "cf-source", f"and {len(new) - SHOWN_ROWS:,} more"))
+        if step.members and step is not trace.steps[-1]:
+            lines.append(_members(step.members, _SHOWN_MEMBERS, "cf-kept"))
     return _tag("div", "cf-steps", "".join(lines))
+
+
+def _members(members: Sequence[Bound], limit: int, kind: str) -> str:
+    lines = [
+        _tag("span", "", _text(label)) + _tag("b", "", _text(value))
+        for label, value in map(member_words, members[:limit])
+    ]
+    if len(members) > limit:
+        lines.append(_tag("span", "", f"and {len(members) - limit:,} more"))
+    return _tag("div", f"cf-members {kind}", "".join(lines))
 
 
 def _operand(bound: Bound, step: int) -> str:
@@ -127,7 +147,7 @@ def _source(source: Source) -> str:
 def _table(use: TableUse) -> str:
     table = use.table
     rows = len(table.rows) if len(table.rows) <= _WHOLE_TABLE_ROWS else _EXCERPT_ROWS
-    excerpt = around(table, use.steps, rows=rows, columns=_COLUMNS)
+    excerpt = around(table, first_cells(use), rows=rows, columns=_COLUMNS)
     hidden = len(table.columns) - len(excerpt.columns)
     facts = [
         *dict.fromkeys(measure_words(cell.unit, cell.scale) for cell in use.steps),

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from crossfoot.document.model import Cell, Figure, Place, Sentence
+from crossfoot.document.model import Cell, Document, Figure, Place, Sentence
 from crossfoot.executor.trace import json_value
 from crossfoot.explain.excerpt import Excerpt
 
@@ -14,22 +14,23 @@ Record = dict[str, Any]
 
 
 def document_record(
-    name: str, excerpts: Iterable[Excerpt], sentences: Iterable[Sentence]
+    document: Document, excerpts: Iterable[Excerpt], sentences: Iterable[Sentence]
 ) -> Record:
     return {
         "version": FORMAT_VERSION,
-        "name": name,
-        "tables": [_table(excerpt) for excerpt in excerpts],
+        "name": document.name,
+        "tables": [_table(excerpt, document) for excerpt in excerpts],
         "sentences": [_sentence(sentence) for sentence in sentences],
     }
 
 
-def _table(excerpt: Excerpt) -> Record:
-    table = excerpt.table
+def _table(excerpt: Excerpt, document: Document) -> Record:
+    table, facts = excerpt.table, document.facts
     totals = {column.index for column in table.columns if column.subtotal}
     return {
         "number": table.number,
         "title": table.title,
+        "kind": facts.kind(table).kind.value,
         "headings": list(table.headings),
         "lead": table.lead,
         "place": _place(table.place),
@@ -41,6 +42,8 @@ def _table(excerpt: Excerpt) -> Record:
                 "column_path": list(cell.column_path),
                 "subtotal": row.subtotal or cell.column in totals,
                 "missing": cell.missing,
+                "unreadable": cell.unreadable or None,
+                "concept": facts.meaning(cell).concept,
             }
             for row in excerpt.rows
             for cell in excerpt.cells(row)

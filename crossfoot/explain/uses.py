@@ -2,15 +2,21 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from crossfoot.document.model import Cell, Sentence, Table
-from crossfoot.executor.trace import Source, Trace
-from crossfoot.explain.words import path_words, place_words
+from crossfoot.executor.trace import Bound, Source, Trace, TracedStep
+from crossfoot.explain.words import counted, path_words, place_words
 from crossfoot.grammar.syntax import CellRef, Reference, TextRef
 
 if TYPE_CHECKING:
     from crossfoot.pipeline.result import Alternative, Answer
+
+SHOWN_ROWS = 24
+_HEADING_LENGTH = 60
+_LONG_LINE = 1_000
+"""Characters, on average."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class SentenceUse:
 def uses(trace: Trace) -> tuple[list[TableUse], list[SentenceUse]]:
     takers: dict[Reference, list[int]] = defaultdict(list)
     for step in trace.steps:
-        for reference in {bound.source.reference for bound in step.operands if bound.source}:
+        for reference in {source.reference for source in step.sources}:
             takers[reference].append(step.index)
     tables: dict[int, TableUse] = {}
     sentences: dict[int, SentenceUse] = {}
@@ -57,6 +63,16 @@ def all_notes(answer: "Answer") -> list[str]:
     return list(dict.fromkeys([*answer.notes, *(best.notes if best else ())]))
 
 
+def result_words(step: TracedStep) -> str:
+    """A set's members are listed under its step, and so only counted here."""
+    return step.display if step.members is None else counted(len(step.members), "member")
+
+
+def member_words(member: Bound) -> tuple[str, str]:
+    """Its label, unless that is all there is to it, and its value."""
+    return member.label * (member.label != member.display), member.display or "blank"
+
+
 def source_words(source: Source) -> str:
     """A cell's header paths, or the words around a figure."""
     item, within = source.item, source.within
@@ -68,8 +84,21 @@ def source_words(source: Source) -> str:
 
 
 def source_place(source: Source) -> str:
-    """Where to look in the original file: "sheet Income, B4", "page 7" or "line 96"."""
+    """Where to look in the file: "sheet Income, B4", "page 7, under Liquidity" or "line 96"."""
     item, around = source.item, source.within.place
     if isinstance(item, Cell) and (sheet := item.place.sheet or around.sheet):
         return f"sheet {sheet}, {item.address}"
-    return place_words(item.place) or place_words(around)
+    own = bool(item.place.page or (place_words(item.place) and not around.page))
+    place = item.place if own else around
+    # Many a filing is a few lines of a megabyte each, where a line number finds nothing.
+    long_lines = place.line and place.span and place.span[0] > _LONG_LINE * place.line
+    if not source.heading or not (place.page or long_lines):
+        return place_words(place)
+    heading = shorten(source.heading, _HEADING_LENGTH, placeholder="...")
+    return f"page {place.page}, under {heading}" if place.page else f"under {heading}"
+
+
+def first_cells(use: TableUse) -> list[Cell]:
+    """Those to draw. A range may take in thousands of rows."""
+    rows = set(list(dict.fromkeys(cell.row for cell in use.steps))[:SHOWN_ROWS])
+    return [cell for cell in use.steps if cell.row in rows]

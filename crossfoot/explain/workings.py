@@ -10,8 +10,18 @@ from crossfoot.executor.trace import Bound, Source, Trace, TracedStep
 from crossfoot.explain.document import sentence_line
 from crossfoot.explain.excerpt import around
 from crossfoot.explain.grid import draw, text
-from crossfoot.explain.uses import all_notes, readings, source_place, source_words, uses
-from crossfoot.explain.words import percent_words
+from crossfoot.explain.uses import (
+    SHOWN_ROWS,
+    all_notes,
+    first_cells,
+    member_words,
+    readings,
+    result_words,
+    source_place,
+    source_words,
+    uses,
+)
+from crossfoot.explain.words import counted, percent_words
 from crossfoot.grammar.printer import operand_text
 
 if TYPE_CHECKING:
@@ -19,11 +29,15 @@ if TYPE_CHECKING:
 
 _STEP_COLOURS = ("blue", "yellow", "green", "magenta", "red", "cyan")
 _OTHER_READINGS = 3
+_SHOWN_MEMBERS = 6
 
 
 def answer_lines(answer: "Answer", width: int) -> Iterator[Text]:
     best, others = readings(answer)
-    yield text(str(answer), "bold" if answer.trace else "bold yellow")
+    if members := answer.steps and answer.steps[-1].members:
+        yield from _member_lines(members, len(members), "bold")
+    else:
+        yield text(str(answer), "bold" if answer.trace else "bold yellow")
     if best and not answer.trace:
         yield text(f"Best reading: {best.display}")
     if best and answer.confidence is not None:
@@ -46,9 +60,14 @@ def step_lines(steps: Sequence[TracedStep], *, operands: bool = False) -> Iterat
     room = min(max(len(step.text) for step in steps), 48)
     for step in steps:
         number = text(f"#{step.index}", _style(step.index))
-        yield number + text(f"  {step.text:{room}}  = ") + text(step.display, "bold")
+        yield number + text(f"  {step.text:{room}}  = ") + text(result_words(step), "bold")
         if operands:
-            yield from (Text("    ") + _operand_line(bound, step) for bound in step.operands)
+            named = (b for b in step.operands if b.quantity or b.source or b.members is not None)
+            yield from (Text("    ") + _operand_line(bound, step) for bound in named)
+        if step.members and (operands or step is not steps[-1]):
+            shown = SHOWN_ROWS if operands else _SHOWN_MEMBERS
+            yield from (Text("      ") + line for line in _member_lines(step.members, shown))
+        if operands:
             yield from (text(f"    {note}", "yellow") for note in step.notes)
 
 
@@ -63,10 +82,25 @@ def reading_line(trace: Trace, confidence: float | None) -> Text:
     return line + text(f"  {trace.reference_text}")
 
 
+def _member_lines(members: Sequence[Bound], limit: int, style: str = "") -> Iterator[Text]:
+    shown = [
+        (text(label), text(value, style)) for label, value in map(member_words, members[:limit])
+    ]
+    left, right = (max(pair[side].cell_len for pair in shown) for side in (0, 1))
+    figures = any(member.quantity for member in members)
+    for label, value in shown:
+        gap = left - label.cell_len + 2 * bool(left) + (right - value.cell_len) * figures
+        yield label + Text(" " * gap) + value
+    if len(members) > limit:
+        yield text(f"and {len(members) - limit:,} more", "dim")
+
+
 def _operand_line(bound: Bound, step: TracedStep) -> Text:
     if bound.source:
         return source_line(bound.source, _style(step.index))
     name = text(operand_text(bound.operand), "cyan")
+    if bound.members is not None:
+        return name + text(f"  {counted(len(bound.members), 'member')}", "bold")
     return name + text(f"  {bound.display}", "bold")
 
 
@@ -75,8 +109,11 @@ def _place_lines(trace: Trace, width: int) -> Iterator[Text]:
     for use in tables:
         marks = {(cell.row, cell.column): _style(steps[0]) for cell, steps in use.steps.items()}
         yield Text()
-        yield from draw(around(use.table, use.steps, rows=3, columns=4), width, marks=marks)
-        yield from _cell_places([each for each in trace.sources if each.within is use.table])
+        cells = set(first_cells(use))
+        yield from draw(around(use.table, cells, rows=3, columns=4), width, marks=marks)
+        yield from _cell_places([each for each in trace.sources if each.item in cells])
+        if hidden := len(use.steps) - len(cells):
+            yield text(f"and {counted(hidden, 'more cell')}, which --json lists", "dim")
     if sentences:
         yield Text()
     for mention in sentences:

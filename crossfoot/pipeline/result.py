@@ -4,12 +4,13 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Literal, TypedDict
 
 from crossfoot.document.model import Document
 from crossfoot.errors import CrossfootError
 from crossfoot.executor.display import Value
 from crossfoot.executor.interpreter import run
+from crossfoot.executor.schema import WorkingsDict
 from crossfoot.executor.trace import Source, Trace, TracedStep, json_value
 from crossfoot.grammar.parser import parse
 from crossfoot.grammar.printer import operand_text
@@ -17,6 +18,26 @@ from crossfoot.grammar.syntax import Program, Reference
 
 Status = Literal["answered", "unsure", "not_found"]
 Evidence = tuple[tuple[Reference, float], ...]
+
+
+class AlternativeDict(WorkingsDict):
+    confidence: float | None
+
+
+class EvidenceDict(TypedDict):
+    reference: str
+    score: float
+
+
+class AnswerDict(AlternativeDict):
+    """What `Answer.to_dict` gives. Every status has every key."""
+
+    status: Status
+    question: str | None
+    reason: str | None
+    notes: list[str]
+    alternatives: list[AlternativeDict]
+    evidence: list[EvidenceDict]
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,8 +63,8 @@ class Alternative:
     def sources(self) -> tuple[Source, ...]:
         return self.trace.sources
 
-    def to_dict(self) -> dict[str, Any]:
-        return _workings(self.trace) | {"confidence": _plain(self.confidence)}
+    def to_dict(self) -> AlternativeDict:
+        return {**_workings(self.trace), "confidence": _plain(self.confidence)}
 
     def __repr__(self) -> str:
         return f"<Alternative {self.display!r} by {self.program}>"
@@ -188,7 +209,7 @@ class Answer:
     def sources(self) -> tuple[Source, ...]:
         return self.trace.sources if self.trace else ()
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> AnswerDict:
         """Only what `json.dumps` takes."""
         return {
             "status": self.status,
@@ -251,30 +272,16 @@ def _amount(trace: Trace | None) -> float | None:
     return float(amount) if abs(amount) <= sys.float_info.max else None
 
 
-def _workings(trace: Trace | None) -> dict[str, Any]:
-    if trace is None:
-        empty = dict.fromkeys(
-            (
-                "value",
-                "labels",
-                "amount",
-                "scale",
-                "unit",
-                "display",
-                "program",
-                "reference_program",
-            )
-        )
-        return empty | {"steps": [], "sources": []}
+def _workings(trace: Trace | None) -> WorkingsDict:
     return {
-        "value": json_value(trace.value),
-        "labels": json_value(trace.labels),
+        "value": json_value(trace.value) if trace else None,
+        "labels": json_value(trace.labels) if trace else None,
         "amount": _amount(trace),
-        "scale": json_value(trace.scale),
-        "unit": trace.unit,
-        "display": trace.display,
-        "program": trace.text,
-        "reference_program": trace.reference_text,
-        "steps": [step.to_dict() for step in trace.steps],
-        "sources": [source.to_dict() for source in trace.sources],
+        "scale": json_value(trace.scale) if trace else None,
+        "unit": trace.unit if trace else None,
+        "display": trace.display if trace else None,
+        "program": trace.text if trace else None,
+        "reference_program": trace.reference_text if trace else None,
+        "steps": [step.to_dict() for step in trace.steps] if trace else [],
+        "sources": [source.to_dict() for source in trace.sources] if trace else [],
     }

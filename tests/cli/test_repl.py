@@ -37,6 +37,15 @@ def last(cli):
     return enter
 
 
+def test_a_set_can_be_stepped_through_and_edited(last):
+    program = 'drop(T3!B13:C13, "2024"), sum(#0)'
+    assert "1 member" in last(program, ":step") and "2023  $96 million" in last(program, ":step")
+    assert last(program, ':swap "2024" "2023"').startswith("$112 million")
+    assert last(program, ":formula").startswith("=SUM(96)")
+    assert "part of a range" in last(program, ":swap T3!C13 T3!D13")
+    assert last("T3!B13:C13").startswith("2024  $112 million\n2023   $96 million")
+
+
 def test_a_piped_script_goes_on_after_an_error_and_loads_no_model():
     script = (
         f"\ufeff:load report.html\r\n# a comment\nadd(1,\n{GROWTH}\n:formula\n:quit\nadd(7, 70)"

@@ -1,11 +1,16 @@
 import json
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
+import crossfoot
+from crossfoot.document.model import Place
 from crossfoot.errors import CrossfootError
+from crossfoot.executor.schema import SourceDict, StepDict
+from crossfoot.explain.uses import source_place
 from crossfoot.grammar.syntax import CellRef
-from crossfoot.pipeline.result import Alternative, Answer, execute
+from crossfoot.pipeline.result import Alternative, Answer, AnswerDict, execute
 from tests.executor.report import REPORT, ran
 
 GROWTH = "subtract (946, 811), divide (#0, 811)"
@@ -73,3 +78,45 @@ def test_a_notebook_shows_the_page():
 def test_wrong_arguments_get_our_error(arguments):
     with pytest.raises(CrossfootError):
         execute(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("program", "amount"),
+    [
+        ("lookup(T1!B2)", 946e6),
+        ("lookup(T1!B11)", 0.029),
+        ("add(1, 2)", 3),
+        ("greater(2, 1)", None),
+    ],
+)
+def test_the_amount_has_the_scale_applied(program, amount):
+    assert execute(program, REPORT).amount == amount
+
+
+def test_the_type_of_the_dictionary_names_its_keys():
+    found = execute(GROWTH, REPORT).to_dict()
+    assert found.keys() == AnswerDict.__required_keys__
+    assert found["steps"][0].keys() == StepDict.__required_keys__
+    assert found["sources"][0].keys() == SourceDict.__annotations__.keys() - {"sentence", "text"}
+
+
+@pytest.mark.parametrize(
+    "fenced", ["```\n{}\n```", " ```text\r\n{}\r\n```\n", "~~~\n{}\n~~~", "`{}`", "```{}```"]
+)
+def test_a_program_may_come_in_a_code_fence(fenced):
+    assert execute(fenced.format(GROWTH)).display == "16.65%"
+
+
+def test_a_source_says_where_a_person_would_find_it(tmp_path):
+    table = (
+        "<table><tr><td></td><td>2024</td><td>2023</td></tr>"
+        "<tr><td>Revenue</td><td>946</td><td>811</td></tr></table>"
+    )
+    path = tmp_path / "filing.html"
+    path.write_text(f"<p>{'Some words. ' * 200}</p><h2>Results</h2>{table}", encoding="utf-8")
+    (source,) = execute("lookup(946)", crossfoot.read(path)).sources
+    found = source.to_dict()
+    assert found["file"].endswith("filing.html") and found["heading"] == "Results"
+    assert source_place(source) == "under Results"
+    paged = replace(source, within=replace(source.within, place=Place(page="F-5", line=1)))
+    assert source_place(paged) == "page F-5, under Results"

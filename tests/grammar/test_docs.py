@@ -33,6 +33,13 @@ def test_every_error_of_a_program_text_is_listed():
     assert {name for name in names if f"`{name}`" not in LANGUAGE} == {"UnknownOperationError"}
 
 
+def test_the_table_of_sets():
+    report = read(ROOT / "examples" / "report.html")
+    section = LANGUAGE.partition("| To get |")[2].partition("\n\n")[0]
+    rows = re.findall(r"\| `(.+)` \| (.+) \|$", section, re.MULTILINE)
+    assert rows and rows == [(program, execute(program, report).display) for program, _ in rows]
+
+
 def test_the_table_of_units():
     report = read(ROOT / "examples" / "report.html")
     rows = re.findall(r"^\| `(.+)` \| ([\d.]+) \| (\w+) \| ([\d.]+) \| (.+) \|$", LANGUAGE, re.M)

@@ -127,7 +127,7 @@ class Commands:
     def swap(self, operands: str) -> Lines:
         words = [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|(\S+)', operands)]
         if len(words) != 2:
-            raise UsageError("Give two operands: :swap T1!C6 T1!D6. Put a row name in quotes.")
+            raise UsageError("Give two operands: :swap T1!C6 T1!D6. Put a name in quotes.")
         return self._adopt(swapped(self.state.need_trace(), *words))
 
     def undo(self, _: str) -> Lines:

@@ -11,10 +11,10 @@ from crossfoot.cli.repl.commands import COMMANDS, QUIT
 from crossfoot.cli.repl.state import State
 from crossfoot.document.model import Document
 from crossfoot.explain.words import path_words, printable
-from crossfoot.grammar.operations import OPERATIONS
+from crossfoot.grammar.operations import OPERATIONS, Kind
 from crossfoot.grammar.parser import expected
 from crossfoot.grammar.printer import operand_text
-from crossfoot.grammar.syntax import RowName
+from crossfoot.grammar.syntax import RangeRef, RowName, Text
 
 Offers = Iterator[tuple[str, str]]
 """The text to insert, and what it stands for."""
@@ -58,7 +58,17 @@ class ReplCompleter(Completer):
         if "STEP" in following.terminals:
             yield from _starting(word, ((f"#{index}", "") for index in range(following.step)))
         if "CELL" in following.terminals:
+            operation = OPERATIONS.get(following.operation or "")
+            first = line[: following.start].rstrip().endswith("(")
+            if document and operation and operation.then is Kind.MATCH and word.startswith('"'):
+                yield from _starting(word, _texts(document))
+                return
+            if document and operation and operation.takes is Kind.SET and first:
+                yield from _ranges(word, document)
+                return
             yield from _places(word, document)
+            if document and operation and operation.takes_set_at(0) and ":" in word:
+                yield from _ranges(word, document)
         if "CONSTANT" in following.terminals and word:
             yield from _starting(word, ((f"const_{name}", "") for name in _CONSTANTS))
         if "ROW" in following.terminals and document:
@@ -70,6 +80,27 @@ def _places(word: str, document: Document | None) -> Iterable[Completion]:
     if document is None:
         return ()
     return list(_starting(word, _addresses(document))) or _containing(word, _addresses(document))
+
+
+def _ranges(word: str, document: Document) -> Iterable[Completion]:
+    return list(_starting(word, _lines(document))) or _containing(word, _lines(document))
+
+
+def _lines(document: Document) -> Offers:
+    """Whole columns, then whole rows."""
+    for table in document.tables:
+        for column in table.columns:
+            whole = RangeRef(table.number, None, (column.index, column.index))
+            yield operand_text(whole), path_words(column.path[-2:])
+        for row in table.rows:
+            whole = RangeRef(table.number, (row.index, row.index), None)
+            yield operand_text(whole), path_words(row.path[-2:])
+
+
+def _texts(document: Document) -> Offers:
+    names = [name for table in document.tables for path in table.paths for name in path]
+    names += [cell.raw for table in document.tables for cell in table.cells if cell.value is None]
+    return ((operand_text(Text(name)), "") for name in dict.fromkeys(names))
 
 
 def _addresses(document: Document) -> Offers:

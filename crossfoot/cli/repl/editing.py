@@ -11,7 +11,7 @@ from crossfoot.executor.places import places_of
 from crossfoot.executor.trace import Bound, Source, Trace, TracedStep
 from crossfoot.grammar.errors import ProgramSyntaxError
 from crossfoot.grammar.parser import parse_operand
-from crossfoot.grammar.syntax import Number, Operand, Program, RowName, Step, StepRef
+from crossfoot.grammar.syntax import Number, Operand, Program, RowName, Step, StepRef, Text
 
 
 def typed_operand(text: str) -> Operand:
@@ -37,7 +37,7 @@ def typed_target(text: str, trace: Trace) -> Fraction:
 
 def swapped(trace: Trace, old: str, new: str) -> Trace:
     """The run of the program with `new` wherever `old` was."""
-    program = _row_swapped(trace.bound_program, old, new)
+    program = _name_swapped(trace.bound_program, old, new)
     if program != trace.bound_program:
         return _run_like(trace, program, [])
     wanted, operand = typed_operand(old), typed_operand(new)
@@ -82,17 +82,23 @@ def _printed_like(number: Number, old: Source, trace: Trace) -> Source | None:
     return places[0] if len(places) == 1 else None
 
 
-def _row_swapped(program: Program, old: str, new: str) -> Program:
+def _name_swapped(program: Program, old: str, new: str) -> Program:
     def swap(step: Step) -> Step:
         row = step.operands[0]
         is_old = isinstance(row, RowName) and row.name.casefold() == old.casefold()
-        return Step(step.operation, (RowName(new),)) if is_old else step
+        operands = (
+            Text(new) if isinstance(each, Text) and each.text.casefold() == old.casefold() else each
+            for each in step.operands
+        )
+        return Step(step.operation, (RowName(new),) if is_old else tuple(operands))
 
     return Program(tuple(map(swap, program.steps)))
 
 
 def _find(trace: Trace, wanted: Operand, old: str) -> Bound:
     found = [bound for step in trace.steps for bound in step.operands if _is(bound, wanted)]
+    if not found and any(source.reference == wanted for source in trace.sources):
+        raise UsageError(f"{old} is part of a range. Swap the range, or list its cells in a set.")
     if not found:
         raise UsageError(f"{old} is not an operand of {trace.reference_text}. See :trace.")
     places = sorted({bound.source.name for bound in found if bound.source})

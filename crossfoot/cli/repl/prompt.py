@@ -20,8 +20,8 @@ from crossfoot.grammar.operations import OPERATIONS
 _STYLES = {
     "bold": r"^\s*:\w*",
     "ansimagenta": rf"\b(?:{'|'.join(OPERATIONS)})(?=\s*\()",
-    "ansicyan": r"\bT\d+![A-Z]+\d+|\bS\d+\.\d+|#\d+",
-    "ansigreen": r"\bconst_\w+|-?\b\d[\d.]*%?",
+    "ansicyan": r"\bT\d+!(?:\w+:\w+|[A-Z]+\d+)|\bS\d+\.\d+|#\d+",
+    "ansigreen": r'"[^"]*"|\bconst_\w+|-?\b\d[\d.]*%?',
 }
 _TOKEN = re.compile("|".join(f"(?P<{name}>{form})" for name, form in _STYLES.items()), re.I)
 

@@ -19,6 +19,7 @@ from crossfoot.grammar.printer import step_text
 
 _CALL = re.compile(r"\s*(\w{1,40})(\s*)\(\s*([-+−$€£#.\d]|[TS]\d|const_|\w+\(|$)?", re.IGNORECASE)
 _REFERENCE = re.compile(r"T\d+![A-Z]+\d+|S\d+\.\d+", re.IGNORECASE)
+_RANGE = re.compile(r"T\d+!\w+:\w+", re.IGNORECASE)
 
 
 def is_program(line: str) -> bool:
@@ -27,6 +28,8 @@ def is_program(line: str) -> bool:
     if call is None or line.rstrip().endswith("?"):
         return False
     name, spaced, opens_with_operand = call[1].lower(), bool(call[2]), call[3] is not None
+    if spaced and name not in OPERATIONS and "," not in line:
+        return False  # "Media (2024)" is no mistyped median.
     if get_close_matches(name, OPERATIONS, cutoff=0.75):
         return opens_with_operand or not spaced or name.startswith("table_")
     return opens_with_operand and not spaced
@@ -59,6 +62,8 @@ class Shell:
             return self._command(*line.split(maxsplit=1))
         if _REFERENCE.fullmatch(line):
             return self.commands.program(f"lookup({line})")
+        if _RANGE.fullmatch(line):
+            return self.commands.program(f"set({line})")
         return self.commands.program(line) if is_program(line) else self.commands.ask(line)
 
     def _command(self, name: str, rest: str = "") -> Lines:
