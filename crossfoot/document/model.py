@@ -147,6 +147,8 @@ class Table:
     lead: str = ""
     """The sentence above, which introduces the table."""
     place: Place = NOWHERE
+    blanket_scale: bool = False
+    """Whether its scale is only that of a note over a whole part of the report."""
 
     def at(self, row: int, column: int) -> Cell | None:
         return self._by_position.get((row, column))

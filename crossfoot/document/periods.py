@@ -156,6 +156,7 @@ _PIECES: tuple[tuple[str, Callable[..., When | None]], ...] = (
         rf"{_DAY}(?: of)? ?{_MONTH}(?! ?\d\d?(?!\d))",
         lambda day, month: When(None, _month(month), int(day)),
     ),
+    (rf"{_MONTH}-{_DAY}(?=,? {_YEAR})", lambda month, day, _: When(None, _month(month), int(day))),
     (rf"{_MONTH}(?:-| ?['’]){_ANY_YEAR}", lambda month, year: When(_year(year), _month(month))),
     (
         rf"{_MONTH} ?{_DAY}(?:(?=(?:19|20)\d\d(?!\d))|(?!\d|\.\d| ?%))",

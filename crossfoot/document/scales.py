@@ -74,7 +74,7 @@ _SCALE = re.compile(
     re.I,
 )
 _AMOUNT_BEFORE = re.compile(
-    r"(?:\d|\b(?:per|a|one|two|three|four|five|ten|several|of))[ -]?$", re.I
+    r"(?:\d|\b(?:per|a|one|two|three|four|five|ten|several|of|nearest|not in))[ -]?$", re.I
 )
 _YEAR_BEFORE = re.compile(r"(?<![$\d.,])(?:19|20)\d\d $")
 _CURRENCY = re.compile(
@@ -88,6 +88,9 @@ _MAY_DECLARE = re.compile(
     r"illion|thous|lakh|crore|0(?<![\d,.]0)00|x ?1,?000|000['’]?s|[$€£¥₹₩](?! ?[1-9(.-])"
     r"|dollar|euro|sterling|yen|rmb"
     rf"|\((?:mm|mn|bn)|in (?:m[mnil]|bn|[mkb]\b)|{_CODES.lower().replace(' ', '|')}"
+)
+_WHOLE = re.compile(
+    rf"\bnot in (?:{_WORD})s|\b(?:whole|actual)(?= (?:u\.s\. )?(?:dollars|euros)\b)", re.I
 )
 _OF_MONEY = re.compile(r"dollar|[$€£]", re.IGNORECASE)
 _EXCEPT = re.compile(r"\b(?:except|excluding|other than)(?:ing)?([^)]*)", re.I)
@@ -129,6 +132,8 @@ def read_note(text: str) -> Note:
     """The scale and currency that the text declares. "$5 million" declares nothing."""
     if not _MAY_DECLARE.search(text.lower()):
         return SILENT
+    if _WHOLE.search(text) and not _SCALE.search(_WHOLE.sub("", text)):
+        return replace(read_note(_WHOLE.sub("", text)), scale=ONE)
     text = _PREFIXED.sub(_in_full, text)
     both = _MONEY_AND_SHARES.search(text)
     shares = None if both else _SHARES_IN.search(text)

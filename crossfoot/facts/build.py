@@ -8,6 +8,7 @@ from crossfoot.document.model import Document
 from crossfoot.facts.analysis import Analysis
 from crossfoot.facts.periods import settle_periods
 from crossfoot.facts.report import Facts
+from crossfoot.facts.scales import settle_scales
 from crossfoot.facts.tagged import as_tagged
 from crossfoot.facts.xbrl import with_tags
 
@@ -20,7 +21,7 @@ Pass = Callable[[Document], Document]
 Its document's `facts` cost nothing more: they share one analysis with all the other passes.
 """
 
-PASSES: tuple[Pass, ...] = (settle_periods,)
+PASSES: tuple[Pass, ...] = (settle_periods, settle_scales)
 
 
 def understand(document: Document, page: str = "", tagger: "Tagger | None" = None) -> Document:

@@ -10,6 +10,7 @@ from crossfoot.document.scales import read_note
 from crossfoot.facts.build import understand
 from crossfoot.readers.dating import calendar_from
 from crossfoot.readers.footers import Footers
+from crossfoot.readers.running import RunningNotes
 from crossfoot.readers.sentences import figures_of, split_sentences
 from crossfoot.readers.spans import with_exact_spans
 from crossfoot.readers.standing import Stretch, with_scales
@@ -54,6 +55,8 @@ class _Report:
     sentences: list[tuple[str, HeaderPath, Place, Stretch | None]] = field(default_factory=list)
     tables: list[tuple[Draft, Context, Place]] = field(default_factory=list)
     grids: list[Grid] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    """How many sentences come before each table."""
 
     def turn_to(self, sheet: str | None) -> None:
         """Nothing on one sheet of a workbook leads up to the next."""
@@ -63,8 +66,11 @@ class _Report:
 
     def add_paragraph(self, paragraph: Paragraph, *, leads: bool = True) -> None:
         sentences = list(split_sentences(paragraph))
-        for text, _ in sentences:
-            self.footers.add_sentence(text)
+        if self.footers.add_footnote(paragraph.text, paragraph.mark):
+            leads = False
+        else:
+            for text, _ in sentences:
+                self.footers.add_sentence(text)
         if paragraph.heading and sentences:
             self.surroundings.add_heading(paragraph)
             if not read_note(paragraph.text).scale:
@@ -81,6 +87,7 @@ class _Report:
                 self.add_paragraph(as_paragraph(line, grid))
             return
         self.grids.append(grid)
+        self.starts.append(len(self.sentences))
         spell_out_dates(lines, grid.day_zero)
         layout = lay_out(lines)
         draft = draft_table(layout)
@@ -96,7 +103,8 @@ class _Report:
         headers = (entry.text for line in layout.header.lines for entry in line)
         self.footers.add_table((*context.above, *layout.header.corner, *headers))
         for note in layout.footnotes:
-            self.add_paragraph(Paragraph(note.text, 0, note.source.place), leads=False)
+            mark = "".join(note.source.marks[:1])
+            self.add_paragraph(Paragraph(note.text, 0, note.source.place, mark), leads=False)
 
     def _continues(self, draft: Draft, grid: Grid) -> bool:
         """Whether a table with no header is the rest of the one before."""
@@ -107,18 +115,30 @@ class _Report:
         return same_sheet and bool(draft.columns) and len(before.columns) == len(draft.columns)
 
     def document(self, name: str) -> Document:
+        texts = [text for text, *_ in self.sentences]
         calendar = calendar_from(
-            [text for text, *_ in self.sentences],
+            texts,
             [(draft, context) for draft, context, _ in self.tables],
             (grid.continental or decimal_mark(grid) == "," for grid in self.grids),
         )
+        running = RunningNotes(texts, self.starts)
         tables: list[Table] = []
-        for (draft, context, place), note in zip(self.tables, self.footers.notes(), strict=True):
-            noted = replace(context, above=(note, *context.above)) if note else context
+        under = zip(self.footers.notes(), self.footers.footnotes(), self.starts, strict=True)
+        for (draft, context, place), (note, marked, start) in zip(self.tables, under, strict=True):
+            page = None if context.default.scale else running.over(start)
+            noted = replace(
+                context,
+                above=(note, *context.above) if note else context.above,
+                default=page.note if page else context.default,
+                footnotes=marked,
+            )
             tables.append(build_table(len(tables) + 1, draft, noted, calendar, place))
         sentences = [
-            (Sentence(number, text, figures_of(text, place, calendar), headings, place), stretch)
-            for number, (text, headings, place, stretch) in enumerate(self.sentences, 1)
+            (
+                Sentence(index + 1, text, figures_of(text, place, calendar), headings, place),
+                stretch or running.over(index),
+            )
+            for index, (text, headings, place, stretch) in enumerate(self.sentences)
         ]
         return Document(tuple(tables), tuple(with_scales(sentences)), name, calendar=calendar)
 

@@ -22,7 +22,8 @@ _PART = re.compile(r"notes to .{0,40}statements|(?:item \w+\W+)?management.?s di
 _ITEM = re.compile(r"item\s+(\d+[a-z]?)\b", re.I)
 _FOR_ALL = re.compile(
     r"(?:\ball\b.{0,30}\b(?:amounts|figures)|tabular|columnar|in (?:the )?tables"
-    rf"|^\W*unless otherwise)\b.{{0,60}}\b{_SCALED}|{_SCALED}.{{0,80}}\bunless\b",
+    rf"|^\W*(?:unless otherwise|(?:dollar )?amounts are (?:stated|presented|expressed)))"
+    rf"\b.{{0,60}}\b{_SCALED}|{_SCALED}.{{0,80}}\bunless\b",
     re.I,
 )
 _OF_TABLES = re.compile(r"\btab(?:les?|ular)\b|columnar|\bfollow", re.I)
@@ -90,7 +91,7 @@ def _may_declare(text: str) -> bool:
 def _heads_a_part(text: str, above: Sequence[str]) -> bool:
     if not clean(text):
         return any(map(_PART.match, above[-4:]))
-    return bool(_PART.match(text) and _IN_A_SENTENCE.search(text))
+    return bool(_PART.search(text[:120]) and len(text) < 200 and _IN_A_SENTENCE.search(text))
 
 
 def with_scales(placed: Sequence[tuple[Sentence, Stretch | None]]) -> Iterable[Sentence]:

@@ -64,6 +64,7 @@ def build_table(
         context.headings,
         context.lead,
         place,
+        measurer.blanket,
     )
 
 

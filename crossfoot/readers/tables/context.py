@@ -1,6 +1,7 @@
 """What the text above a table says about it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from crossfoot.document.model import HeaderPath
 from crossfoot.document.scales import SILENT, Note
@@ -17,3 +18,5 @@ class Context:
     """Those of them that may give the table its period."""
     default: Note = SILENT
     """What the report declares for all of its tables."""
+    footnotes: Mapping[str, Note] = field(default_factory=dict)
+    """By their marks, the notes under it that give one row or column its scale."""

@@ -1,6 +1,7 @@
 """The words of headers and row labels: what to leave out of a path, and what a label signals."""
 
 import re
+from collections.abc import Iterable
 
 from crossfoot.document.memo import memo
 from crossfoot.document.model import HeaderPath
@@ -12,6 +13,8 @@ _MARK = (
     r"|[*†‡¹²³⁴⁵⁶⁷⁸⁹⁰⁽⁾]+"
 )
 _MARKS = re.compile(rf"(?<=\S) ?(?:{_MARK})(?=[\s,:;(\[]|$)")
+_IN_A_MARK = re.compile(r"\w+|\*+|[†‡]")
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _CODE = rf"(?:{'|'.join(sorted(MONEY))}) \(\W\)"
 _ASIDES = re.compile(
     r"\( ?(?:see )?notes? \d[^()]*\)|\(? ?\bunaudited\b ?\)?|\( ?(?:audited|continued) ?\)"
@@ -57,6 +60,11 @@ def clean(label: str) -> str:
     if _has_scale(label):
         label = _BARE_NOTE.sub("", label).strip().removeprefix("of ")
     return " ".join(label.split()).strip(" :;,")
+
+
+def marks_in(label: str, raised: Iterable[str] = ()) -> list[str]:
+    """Its footnote marks without their brackets: "1" and "b" for "Fees (1, b)"."""
+    return _IN_A_MARK.findall(" ".join((*_MARKS.findall(label), *raised)).translate(_LOWERED))
 
 
 def path_of(names: HeaderPath) -> HeaderPath:

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from crossfoot.document.figures import is_nil
@@ -20,6 +21,7 @@ from crossfoot.readers.tables.context import Context
 from crossfoot.readers.tables.draft import Draft
 from crossfoot.readers.tables.entries import Entry
 from crossfoot.readers.tables.hints import DURATIONS, NO_HINT, PROPORTIONS, Hint, hint_of
+from crossfoot.readers.tables.labels import marks_in
 from crossfoot.readers.tables.sections import Placed
 
 Measure = tuple[str | None, Fraction | None]
@@ -71,6 +73,23 @@ class Measurer:
 
         notes = {hint.note for hints in self._hints.values() for hint in hints.values()}
         self._notes_differ = len({note.unit for note in notes if note.scale}) > 1
+        own = [*notes, *(hint_of(item.names).note for item in placed[:50])]
+        own += map(read_note, (*draft.layout.header.corner, *context.above))
+        self.blanket = bool(context.default.scale) and not any(note.scale for note in own)
+        """Whether the table's only note of scale is the one that stands over many."""
+        self._footnotes = context.footnotes
+        for header in draft.names if self._footnotes else ():
+            for column, hint in self._hints[header].items():
+                over = (e for line in header.lines for e in line if e.first <= column <= e.last)
+                self._hints[header][column] = self._footnoted(hint, over)
+
+    def _footnoted(self, hint: Hint, labels: Iterable[Entry]) -> Hint:
+        """A footnote on a row or a column is nearer to it than any other note."""
+        for label in labels:
+            for mark in marks_in(label.text, label.source.marks):
+                if mark in self._footnotes:
+                    return replace(hint, note=merge_notes(self._footnotes[mark], hint.note))
+        return hint
 
     def measure_row(
         self, item: Placed
@@ -78,6 +97,8 @@ class Measurer:
         """Each entry of the row, with its column, value, unit and scale."""
         row = item.row
         hint, hints, note = hint_of(item.names), self._hints[row.header], self._notes[row.header]
+        if self._footnotes:
+            hint = self._footnoted(hint, row.labels)
         for entry in row.data:
             column = self._draft.column_of(entry)
             if entry.figure:
