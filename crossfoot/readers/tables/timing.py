@@ -33,6 +33,7 @@ _AT_A_DATE = re.compile(r"\bas (?:of|at)\b(?! and| or)|^at\b(?! and| or)", re.IG
 _AT_AN_END = re.compile(r"\b(?:balances?|end of|as of|at)\b", re.IGNORECASE)
 _COMPARES = re.compile(r"change|increase|decrease|varian|growth|\bvs\b|^\W*[$%]\W*$", re.I)
 _DEADLINES = re.compile(r"^(?:\w+ )?(?:expir\w+|maturity)(?: dates?)?$", re.IGNORECASE)
+_VINTAGES = re.compile(r"origination year|year of origination|vintage", re.IGNORECASE)
 _SAMPLE = 50
 
 
@@ -73,6 +74,7 @@ class Timer:
         years, year = [when.year or 0 for when in dated], self._drawn_up.year or 0
         self._of_totals = self._drawn_up if years and year <= min(years) < max(years) else UNSAID
         self._names = draft.names
+        self._lead = context.lead
         self._columns = {header: self._across(names) for header, names in draft.names.items()}
         self._known: dict[tuple[When, bool, Header], dict[int, Period | None]] = {}
 
@@ -107,6 +109,9 @@ class Timer:
     def _across(self, names: dict[int, HeaderPath]) -> dict[int, When]:
         columns = sorted(names)
         paths = [names[column] for column in columns]
+        if _VINTAGES.search(" ".join((self._lead, *(name for path in paths[:9] for name in path)))):
+            # Loans are listed by the year in which they were made, at one date.
+            paths = [tuple(name for name in path if not _is_a_year(name)) for path in paths]
         whens, _ = self._along(paths)
         printed = [when_of(path, self._calendar.order.day_first) for path in paths]
         for index, path in enumerate(paths):
@@ -176,6 +181,11 @@ def _drawn_up(above: tuple[str, ...], order: DateOrder) -> When:
     return said if said.year and said.day and not said.months else UNSAID
 
 
+def _is_a_year(name: str) -> bool:
+    when = when_in(name)
+    return bool(when.year and not when.month)
+
+
 def _ends_a_year(when: When, label: str) -> bool:
     """As "Balance at the end of fiscal 2022" does."""
     named = when.fiscal and not (when.month or when.months)
@@ -206,7 +216,8 @@ def _rolled_forward(whens: list[When], balances: set[int]) -> list[When]:
             during = replace(whens[closing], months=months, quarter=None)
             for between in range(opening + 1, closing):
                 # An indented row has the opening balance in its path.
-                if not whens[between].month or whens[between] == whens[opening]:
+                own = whens[between]
+                if not (own.month or own.either_way) or own == whens[opening]:
                     whens[between] = during
     return whens
 
