@@ -32,6 +32,7 @@ _FORMATS = "HTML, xlsx, xls, ods, docx, PDF, Markdown, CSV, TSV or plain text"
 # Old EDGAR text filings wrap their aligned columns in <TABLE>, so only cells prove HTML.
 _HTML = re.compile(r"<(?:\w+:)?(?:t[dhr]|html|body)[\s>]", re.I)
 _OPENS_AS_HTML = re.compile(r"\s*<(?:!doctype html|!--|\?xml|html|head|meta|body|table)", re.I)
+_OPENS_AS_PROSE = re.compile(r"\s*<(?:!doctype html|p|div|h[1-6])[\s>]", re.I)
 _TAG = re.compile(r"<[a-z!/]|&#?\w+;", re.I)
 _JSON_OR_XML = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{"]|<)')
 _PIPE_TABLE = re.compile(r"^[ \t]*\|.*\|[ \t\r]*$|^[ :]*-[- :]*\|[- :|\r]*$", re.M)
@@ -177,7 +178,7 @@ def _reader_of(text: str) -> str:
     from crossfoot.readers.delimited import is_delimited
 
     limits.check_text(text)
-    if _HTML.search(text):
+    if _HTML.search(text) or _OPENS_AS_PROSE.match(text):
         return "markdown" if _PIPE_TABLE.search(text) else "html"
     if _PIPE_TABLE.search(text):
         return "markdown"

@@ -1,5 +1,6 @@
 """Python's own tables: rows of values, and records."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Context, Decimal
@@ -13,6 +14,7 @@ from crossfoot.readers import limits
 
 # A float holds 15 decimal digits faithfully; the rest is noise, as in 0.1 + 0.2.
 _FLOAT_DIGITS = Context(prec=15)
+_TAB_BETWEEN_DIGITS = re.compile(r"(?<=\d)\t+(?=\d)")
 _PANDAS_BLANKS = {"NAType", "NaTType"}
 
 
@@ -52,6 +54,8 @@ def text_cell(
 
 def tidied(text: str) -> str:
     """Line breaks stay, since they tell figures that are stacked in a cell apart."""
+    if "\t" in text:
+        text = _TAB_BETWEEN_DIGITS.sub("\n", text)
     if "\n" not in text and "\r" not in text:
         return " ".join(text.split())
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))

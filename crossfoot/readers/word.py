@@ -4,6 +4,7 @@ The document is written out as plain HTML, so that one reader decides for both f
 heading, a footnote mark, a struck-out figure and a nested table are.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from html import escape
@@ -40,6 +41,8 @@ _CHARACTERS = {
     qn("w:noBreakHyphen"): "-",
 }
 _NOTES = {qn("w:footnoteReference"): "footnote", qn("w:endnoteReference"): "endnote"}
+_TAB_BETWEEN_FIGURES = re.compile(r"(?<=\d)((?:</\w+>)*)\t+(?=(?:<\w+>)*\d)")
+"""As a space, it would pass for the separator in 120 110."""
 _SYMBOL_FONT = 0xF000
 """Word moves the characters of that font, its minus among them, up by this much."""
 _SYMBOLS = {
@@ -73,8 +76,9 @@ class _Line:
     def is_row(self) -> bool:
         return self.tag == "p" and "\t" in self.markup.strip(" \t")
 
-    def written(self) -> str:
-        return f'<{self.tag} style="margin-left:{self.indent}pt">{self.markup}</{self.tag}>'
+    def written(self, in_cell: bool = False) -> str:
+        markup = _TAB_BETWEEN_FIGURES.sub(r"\1<br>", self.markup) if in_cell else self.markup
+        return f'<{self.tag} style="margin-left:{self.indent}pt">{markup}</{self.tag}>'
 
 
 @dataclass(slots=True)
@@ -121,7 +125,9 @@ class _Writer:
             if rows and len(lines) > 1 and not in_cell:
                 parts.append(_tabbed([line for line in lines if isinstance(line, _Line)]))
             else:
-                parts += [line if isinstance(line, str) else line.written() for line in lines]
+                parts += [
+                    line if isinstance(line, str) else line.written(in_cell) for line in lines
+                ]
         return "".join(parts)
 
     def _items(self, parent: Any) -> Iterator[_Line | str]:
@@ -238,15 +244,15 @@ def _tabbed(lines: list[_Line]) -> str:
     """Lines with tabs in them, as a table.
 
     Typists use as many tabs as it takes to line a column up. So either every line has as many
-    tabs, or every line has as many fields; if neither, nothing says which column a figure is in.
+    fields, or every line has as many tabs; if neither, nothing says which column a figure is in.
     """
-    split = [line.markup.split("\t") for line in lines]
-    if len(set(map(len, split))) > 1:
-        split = [[field for field in fields if field.strip()] for fields in split]
-        if len(split[0]) + 1 == len(split[1]) and lines[0].markup.lstrip(" ").startswith("\t"):
-            split[0].insert(0, "")  # A header has nothing over the labels.
-        if len(set(map(len, split))) > 1:
-            return "".join(line.written() for line in lines)
+    cut = [line.markup.split("\t") for line in lines]
+    filled = [[field for field in fields if field.strip()] for fields in cut]
+    if len(filled[0]) + 1 == len(filled[1]) and not cut[0][0].strip():
+        filled[0].insert(0, "")  # A header has nothing over the labels.
+    split = next((rows for rows in (filled, cut) if len(set(map(len, rows))) == 1), None)
+    if split is None:
+        return "".join(line.written() for line in lines)
     rows = []
     for line, (label, *fields) in zip(lines, split, strict=True):
         cells = [_Line(label, indent=line.indent).written(), *fields]

@@ -46,6 +46,11 @@ def test_an_open_file_keeps_its_name_and_stays_open(tmp_path, mode):
     assert (first.name, values(first), values(second)) == ("sales.csv", EXPECTED, EXPECTED)
 
 
+def test_a_fragment_of_html_with_no_table():
+    (sentence,) = crossfoot.read(b"<p>Rent was <b>$5</b> a day.</p>").sentences
+    assert sentence.text == "Rent was $5 a day."
+
+
 def zipped(name, content="x"):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:

@@ -89,8 +89,9 @@ def test_a_figure_reads_as_it_does_with_the_changes_accepted(content, value):
     assert cell(read(table(*TOP, row("Costs", content, "750"))), "Costs", "2024").value == value
 
 
-def test_figures_stacked_in_a_cell_are_not_glued():
-    stacked = run(900) + "<w:r><w:br/></w:r>" + run(540)
+@pytest.mark.parametrize("between", ["br", "tab"])
+def test_two_figures_in_a_cell_are_not_glued(between):
+    stacked = run(900) + f"<w:r><w:{between}/></w:r>" + run(540)
     document = read(table(*TOP, row("Costs", stacked, "750")))
     assert not any(each.value == 900_540 for each in document.tables[0].cells)
     assert cell(document, "Sales", "2024").value == 1200
@@ -129,6 +130,8 @@ def tabbed(text):
     "lines",
     [
         ["|2024|2023", "Sales|120|110", "Costs|80|70"],
+        ["||2024|2023", "Sales||120|110", "Costs|80||70"],
+        ["|2024|2023", "Sales|120|110", "Costs||70"],
         ["|||2024|2023", "Sales||120|110", "Costs|80||70"],
     ],
 )

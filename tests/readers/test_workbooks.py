@@ -86,6 +86,9 @@ def test_an_escaped_line_end_is_no_note_of_thousands():
         ("#,##0.00 [$€-407];[Red]-#,##0.00 [$€-407]", -1234.5, "-1,234.5€", F("-1234.5"), "EUR"),
         ('_($* #,##0_);_($* (#,##0);_($* "-"_);_(@_)', -842, "-$842", -842, "USD"),
         (r"[>=100000]##\,##\,##0;##,##0", 250_000, "250000", 250_000, None),
+        ('0.0" m"', 2.5, "2.5", F(5, 2), None),
+        ('0.0" Mio. €"', 2.5, "2.5 €", 2_500_000, "EUR"),
+        ('"kr "0" million"', 5, "5 million", 5_000_000, None),
         ("(0);0", 5, "5", 5, None),
     ],
 )
@@ -144,6 +147,21 @@ def test_no_note_changes_the_scale_that_a_format_fixes(note):
 def test_a_format_may_make_headers_of_numbers(code, header, name):
     document = formatted([["Region", *header], *ROWS[1:]], code, "B1:C1")
     assert cell(document, "South", name).value == 180
+
+
+def test_amounts_that_happen_to_count_up_are_no_names():
+    document = formatted([["Item", "A", "B"], ["Rent", 5, 6], ["Tax", 7, 8]], '"Rs "0', "B2:C3")
+    assert [each.value for each in document.tables[0].cells] == [5, 6, 7, 8]
+
+
+def test_a_format_may_make_labels_of_numbers():
+    document = formatted([["", "Sales"], [1, 50], [2, 60]], '"Week "0', "A2:A3")
+    assert labels(document) == ["Week 1", "Week 2"]
+
+
+@pytest.mark.parametrize("between", ["\n", "\t", "_x000D_"])
+def test_two_figures_in_a_cell_are_not_glued(between):
+    assert cell(read([*ROWS, ["East", f"120{between}110", 5]]), "East", "2024").unreadable
 
 
 @pytest.mark.parametrize("day", [datetime(2024, 3, 31), 43920])

@@ -151,6 +151,12 @@ def test_ods_repeats_count_towards_the_limit():
         crossfoot.read(as_ods(ods_row([wide], 'table:number-rows-repeated="1000000"')))
 
 
+def test_a_repeated_text_counts_towards_the_limit():
+    row = ods_row(["word " * 10_000], 'table:number-rows-repeated="10000"')
+    with pytest.raises(crossfoot.CrossfootError, match="limit"):
+        crossfoot.read(as_ods(row))
+
+
 def test_an_ods_formula_without_a_result():
     row = ods_row(["Total", '<table:table-cell table:formula="of:=[.B2]"/>', 90])
     assert "recalculate" in cell(crossfoot.read(as_ods(row)), "Total", "2024").unreadable

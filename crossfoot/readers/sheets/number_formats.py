@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from crossfoot.document.figures import parse_figure
+from crossfoot.document.scales import SCALES
 from crossfoot.readers.tables.labels import is_time
 
 TOKEN = re.compile(
@@ -58,46 +59,52 @@ def number_text(number: Decimal, code: str) -> tuple[str, Fraction | None]:
     sign = "-" if shown < 0 else ""
     digits = format(abs(shown), ",f" if form.grouped else "f")
     prefix, suffix = _words(form.before), _words(form.after)
-    if len(suffix) > 1 and suffix.lower() not in ("mm", "mn", "bn"):
-        suffix = f" {suffix}"
-    # What cannot be understood, or would change the amount, is left off: first one side, then both.
-    for left, right in ((prefix, suffix), (prefix, "%" * form.percent), ("", suffix)):
+    if not (prefix or suffix):
+        return f"{sign}{digits}", scale or _unscaled(sections)
+    words = suffix.split()
+    # The space in "5 m" tells metres from millions.
+    spaced = form.after.startswith(" m") or (len(suffix) > 1 and suffix not in ("mm", "mn", "bn"))
+    suffix = " " * spaced + suffix
+    stated = (SCALES.get(word.lower()) for word in words if len(word) > 2)
+    otherwise = scale or next(filter(None, stated), None) or _unscaled(sections)
+    # What cannot be understood, or would change the amount, is left off, a part at a time.
+    ends = (f" {word}" for word in words if len(words) > 1)
+    sides = (prefix, suffix), (prefix, "%" * form.percent), ("", suffix), *(("", e) for e in ends)
+    for left, right in sides:
         text = f"{sign}{left}{digits}{right}"
         if (left or right) and (figure := parse_figure(text)):
             percent = figure.unit == "percent"
             same = figure.value * (100 if percent else 1) == shown and percent >= form.percent
             if same and (scale is None or figure.scale in (None, scale)):
-                return text, scale or (None if figure.scale else _unscaled(sections))
-    return f"{sign}{digits}{'%' * form.percent}", scale or _unscaled(sections)
+                return text, scale if figure.scale else otherwise
+    return f"{sign}{digits}{'%' * form.percent}", otherwise
 
 
+@lru_cache(maxsize=1024)
 def may_name(code: str) -> bool:
     """Whether a format puts words that are no unit or scale around a plain whole number."""
-    return _may_name(code[:LONGEST])
+    form = _sections(code)[0]
+    plain = re.fullmatch(r"[0#]{1,4}|general", form.digits, re.I) and not form.percent
+    worded = any(map(str.isalpha, form.before + form.after))
+    return bool(plain and worded) and parse_figure(name_text(Decimal(24), code)) is None
 
 
-def names(numbers: Collection[Decimal], code: str) -> bool:
-    """Whether the format makes names of them, as "Q"0 and 0"E" do, and 0" units" does not."""
+def names(numbers: Collection[Decimal], code: str, *, heading: bool) -> bool:
+    """Whether the format makes names of them, as "Q"0 and 0"E" do, and 0" units" does not.
+
+    `heading` is whether they stand where the headers or the labels of other numbers would.
+    """
     if not all(n.is_finite() and 0 <= n <= 2100 and n == int(n) for n in numbers):
         return False
     low, high = min(numbers), max(numbers)
-    if is_time(name_text(low, code)) or (low >= 1900 and high - low <= 10 * len(numbers) - 10 > 0):
-        return True
-    counted = len(numbers) == high - low + 1 > 1 or low >= 1900
-    return counted and any(map(str.isalpha, _sections(code)[0].before))
+    prefixed = any(map(str.isalpha, _sections(code)[0].before))
+    counted = len(numbers) == high - low + 1 and (low >= 1900 or (prefixed and high > low))
+    return is_time(name_text(low, code)) or (heading and counted)
 
 
 def name_text(number: Decimal, code: str) -> str:
     form = _sections(code)[0]
     return f"{form.before}{int(number):0{form.digits.count('0')}}{form.after}".strip()
-
-
-@lru_cache(maxsize=1024)
-def _may_name(code: str) -> bool:
-    form = _sections(code)[0]
-    plain = re.fullmatch(r"[0#]{1,4}|general", form.digits, re.I) and not form.percent
-    worded = any(map(str.isalpha, form.before + form.after))
-    return bool(plain and worded) and parse_figure(name_text(Decimal(24), code)) is None
 
 
 def _holds(section: _Section, number: Decimal) -> bool:

@@ -132,7 +132,7 @@ class _Reader:
             if child.tag == "text:s":
                 text += " " * min(_repeats(child, "text:c"), _MOST_SPACES)
             elif child.tag in ("text:tab", "text:line-break"):
-                text += " " if child.tag == "text:tab" else "\n"
+                text += "\t" if child.tag == "text:tab" else "\n"
             elif child.tag in _SHOWN:
                 part, style = self._inline(child), child.get_attribute_string("text:style-name")
                 mark = self._styles.raises(style) and is_footnote_mark(part)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
@@ -117,6 +117,8 @@ class Sheet:
 
 
 def grid_of(sheet: Sheet) -> Grid:
+    # A file stores a text once, however many cells repeat it.
+    limits.UNPACKED_BYTES.check(sum(len(c.value) for c in sheet.cells if isinstance(c.value, str)))
     hidden_rows, hidden_columns = sheet.rows.hidden_by_hand(), sheet.columns.hidden_by_hand()
     spans, covered = _merged(sheet.merges, hidden_rows, hidden_columns)
     visible = []
@@ -175,11 +177,26 @@ def _cells(
 
 
 def _naming_formats(cells: list[Stored]) -> set[str]:
-    numbers: dict[str, set[Decimal]] = defaultdict(set)
-    for _, _, value, style in cells:
+    worded: dict[str, dict[tuple[int, int], Decimal]] = defaultdict(dict)
+    for row, column, value, style in cells:
         if isinstance(value, Decimal) and number_formats.may_name(style.code):
-            numbers[style.code].add(value)
-    return {code for code, values in numbers.items() if number_formats.names(values, code)}
+            worded[style.code][row, column] = value
+    figures = {cell[:2] for cell in cells if isinstance(cell.value, Decimal)} if worded else set()
+
+    def lead(own: Collection[tuple[int, int]], down: int, right: int) -> bool:
+        """Whether, in that direction, they come before figures and after none."""
+        return not any((row - down, column - right) in figures for row, column in own) and any(
+            (row + step * down, column + step * right) in figures
+            for row, column in own
+            for step in (1, 2, 3)
+        )
+
+    naming = set()
+    for code, own in worded.items():
+        heading = lead(own, 1, 0) or (len(own) > 1 and lead(own, 0, 1))
+        if number_formats.names(set(own.values()), code, heading=heading):
+            naming.add(code)
+    return naming
 
 
 def _merged(
