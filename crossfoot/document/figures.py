@@ -52,7 +52,9 @@ _PROSE = re.compile(
     rf"(?=[-−–($€£¥₹₩.\d]|\b[a-z.]{{1,4}}\$|\b[a-z]{{3}} ?\d)"
     rf"(?P<before>(?:(?<![\w%)])(?<![\d%] )[-−–](?=\S))?(?:(?:{CURRENCY}) ?(?:\( ?|[-−–] ?)?)?)"
     r"(?:(?<=[$€£¥₹₩])|(?<=usd|eur|gbp|rmb|chf)|(?<!\w)(?<!\d\.)(?<![a-z]\.))"
-    r"(?P<digits>\d{1,3}(?:[,\u202f\u2009]\d{3}){1,9}(?!\d)(?:\.\d{1,30})?"
+    r"(?P<digits>(?P<comma>\d{1,3}(?:\.\d{3}){1,9},\d\d?(?![\d.,]?\d)"
+    rf"|(?<![\d%],)\d{{1,3}},\d\d?(?= ?(?:[%€]|(?:{_SCALE_WORD})\b)))"
+    r"|\d{1,3}(?:,\d\d){0,3}(?:[,\u202f\u2009]\d{3}){1,9}(?!\d)(?:\.\d{1,30})?"
     r"|\d{1,30}(?:\.\d{1,30})?|\.\d{1,30})(?!\d)"
     r"(?P<echo> \( (?P=digits) \))?(?P<closed> ?\))?"
     rf"(?:[ -]?(?P<scale>{_SCALE_WORD}|(?<=\d)[kmb])\b)?"
@@ -60,6 +62,8 @@ _PROSE = re.compile(
     r"| (?P<currency>(?:usd|eur|gbp|chf)\b|[€£](?! ?\d)))?",
     re.IGNORECASE,
 )
+_NO_CENTS = re.compile(r"(?<=\d)[,./]-(?=$| ?[€A-Z])")
+"""As in "5,-" and "1,200/-", where the dash is no minus."""
 _SEPARATORS = {decimal: re.compile(rf"[^\deE+\-{decimal}]") for decimal in _DIGITS}
 _DIGIT = re.compile(r"\d")
 _FULL_WIDTH = re.compile(r"[０-９（）＋－＄％]|(?<=[０-９])[．，](?=[０-９])")
@@ -96,7 +100,10 @@ def parse_figure(text: str, decimal: str = ".") -> Figure | None:
     """
     if decimal == "." and _BARE.fullmatch(text):
         return Figure(text, Fraction(Decimal(text.replace(",", ""))), 0, len(text))
-    match = _CELL[decimal].fullmatch(_narrowed(text).strip())
+    written = _narrowed(text).strip().removeprefix("'")
+    if written[:1] == "<" and written[-1] == ">":
+        written = f"({written[1:-1]})"
+    match = _CELL[decimal].fullmatch(_NO_CENTS.sub("", written) if "-" in written else written)
     if match is None or match["digits"] == "000":  # "$000" is a note of scale.
         return None
     if match["scale"] == "m" and " m" in text and not _CURRENCY.search(text):
@@ -190,8 +197,10 @@ def _is_no_date(text: str, match: re.Match[str]) -> bool:
 def _in_prose(text: str, match: re.Match[str]) -> Figure | None:
     start, end = match.span()
     negative = bool(_NEGATIVE.search(match["before"]))
-    value, unit, scale = _amount(match, ".")
+    value, unit, scale = _amount(match, "," if match["comma"] else ".")
     before = text[max(0, start - 12) : start]
+    if before.endswith("[") and text.startswith("]", end) and end - start < 3 and not unit:
+        return None  # A footnote mark.
     if match["closed"] and "(" not in match["before"]:
         opened = before.rstrip().endswith("(")
         suffixed = end > match.end("closed")

@@ -22,6 +22,7 @@ BLOCKS = _TABLE_TAGS | frozenset(
     """address article aside blockquote body center dd details div dl dt figcaption figure footer
     h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary ul""".split()  # noqa: SIM905
 )
+_BLOCK_DISPLAYS = {"block", "flex", "grid", "list-item", "table", "table-row"}
 _BOLD_TAGS = {"b", "strong"}
 _ITALIC_TAGS = {"i", "em", "u"}
 _STRUCK_TAGS = {"del", "s", "strike"}
@@ -45,11 +46,14 @@ class Style:
     block: bool
     boxed: bool
     """Whether it stands in the line as a box of its own."""
+    boxes: bool
+    """Whether each of its children is one."""
     raised: bool
     shifted: bool
     """Whether it is a subscript, or aligned with the top of the line."""
     bold: bool | None
     italic: bool | None
+    keeps_lines: bool | None
     size: float | None
     smaller: bool
     indent: float
@@ -62,7 +66,7 @@ class Style:
     @cached_property
     def plain(self) -> bool:
         """Whether it hands no look down to its content."""
-        return self.bold is self.italic is self.size is None and not self.indent
+        return self.bold is self.italic is self.keeps_lines is self.size is None and not self.indent
 
 
 class _Rule(NamedTuple):
@@ -157,14 +161,17 @@ def _style(tag: str, css: dict[str, str], ancestors: Ancestors) -> Style:
     struck = tag in _STRUCK_TAGS if decoration is None else "line-through" in decoration
     unseen = display == "none" or css.get("visibility") in ("hidden", "collapse")
     inline = display.startswith("inline") or display == "contents"
+    sized, spacing = "width" in css or "min-width" in css, css.get("white-space")
     return Style(
         # A page that hides the whole of itself has a script that shows it.
         hidden=tag in _HIDDEN_TAGS or struck or (unseen and tag not in ("html", "body")),
         keeps_room=display != "none",
         block=tag in _TABLE_TAGS
-        or (not inline if tag in BLOCKS else display in ("block", "flex", "grid") and tag != "br"),
-        boxed=display.startswith("inline-")
-        and (tag in BLOCKS or "width" in css or "min-width" in css),
+        or (not inline if tag in BLOCKS else display in _BLOCK_DISPLAYS and tag != "br"),
+        boxed=(display.startswith("inline-") and (tag in BLOCKS or sized))
+        or display == "table-cell",
+        boxes=display.endswith(("flex", "grid")),
+        keeps_lines=spacing.startswith(("pre", "break")) if spacing else tag == "pre" or None,
         raised=tag == "sup" or _is_raised(css),
         shifted=tag == "sub" or css.get("vertical-align") in ("top", "text-top"),
         bold=_is_bold(tag, css.get("font-weight", "bold" if "bold" in font else "")),

@@ -5,11 +5,16 @@ Building lxml's own tree, visiting it from Python and freeing it take several ti
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice, takewhile
 from typing import Any
 
 from lxml import etree
 
 from crossfoot.readers import limits
+
+_GROUPS = frozenset({"table", "thead", "tbody", "tfoot"})
+_PARENTS = {"tr": _GROUPS, "td": _GROUPS | {"tr"}, "th": _GROUPS | {"tr"}}
+_MOST_LEFT_OPEN = 50
 
 
 @dataclass(slots=True, eq=False)
@@ -23,6 +28,8 @@ class Element:
     """In a table: how many rows there are, those of inner tables included."""
     frames: bool = False
     """Whether it is a table around another. A one-row table in a cell is just that cell's text."""
+    cut_short: int = 0
+    """How many elements within it have been ended, which the parser still holds open."""
 
 
 Event = Element | str | None
@@ -58,6 +65,8 @@ class _Listener:
         self._tables: list[Element] = []
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag in _PARENTS and self._tables and self._open[-1].tag not in _PARENTS[tag]:
+            self._end_sibling(_PARENTS[tag])
         element = Element(tag, attributes or {}, len(self.events))
         self.events.append(element)
         self._open.append(element)
@@ -70,8 +79,23 @@ class _Listener:
         elif tag == "style":
             self.styles.append(element)
 
+    def _end_sibling(self, parents: frozenset[str]) -> None:
+        """A new cell or row ends the last, which the parser misses if a tag in that is open."""
+        within = takewhile(lambda element: element.tag not in parents, reversed(self._open))
+        ended = list(islice(within, _MOST_LEFT_OPEN))
+        while ended and ended[-1].tag not in _PARENTS:
+            ended.pop()
+        held = sum(1 + element.cut_short for element in ended)
+        for element in ended:
+            element.cut_short = 0
+            self.end("")
+        self._open[-1].cut_short += held
+
     def end(self, _tag: str) -> None:
-        element = self._open.pop()
+        if (element := self._open[-1]).cut_short:
+            element.cut_short -= 1
+            return
+        self._open.pop()
         element.last = len(self.events)
         self.events.append(None)
         if element.tag == "table":

@@ -42,6 +42,7 @@ class _Inherited(NamedTuple):
     link: bool = False
     heading: int = 0
     indent: float = 0
+    keeps_lines: bool = False
 
 
 @dataclass(slots=True)
@@ -62,7 +63,7 @@ class _Run:
 
     def add(self, text: str, look: _Inherited) -> None:
         """Add text that is not all spaces."""
-        self.parts.append(text)
+        self.parts.append(text.replace("\n", _BREAK) if look.keeps_lines else text)
         self.broken = False
         if self.look is None:
             self.look, self.indent = look, look.indent
@@ -175,13 +176,20 @@ class _Walk:
                 run.marks = (*run.marks[:8], text.strip())
                 run.marked |= run.look is None
                 return False
-            if text[:1].isdigit() and run.ends_with_a_figure():
+            if self._meets_a_figure(element):
                 run.parts.append("^")
-        if style.spaced or (style.boxed and (self._cell is None or element.tag in BLOCKS)):
+        # In a cell, a box may hold just a bracket or a sign of the figure beside it.
+        apart = style.spaced or (style.boxed and (self._cell is None or element.tag in BLOCKS))
+        boxed = style.boxed or (self._open and self._open[-1][1].boxes)
+        if apart or (boxed and self._meets_a_figure(element)):
             run.part()
         if element.tag in BLOCKS:
             self._take_in(element)
         return True
+
+    def _meets_a_figure(self, element: Element) -> bool:
+        """Whether its digits would run on from those before it."""
+        return self._run.ends_with_a_figure() and self._elements.text(element, 40)[:1].isdigit()
 
     def _is_set_off(self, element: Element, style: Style, navigates: bool) -> bool:
         """A link, a subscript, or small type at the top of the line, can mark what it follows."""
@@ -326,4 +334,5 @@ def _inherit(
         look.link or (navigates and look.heading not in (1, 2, 3)),
         _HEADINGS.get(tag, look.heading),
         style.indent + (0 if is_cell else look.indent),
+        look.keeps_lines if style.keeps_lines is None else style.keeps_lines,
     )

@@ -129,7 +129,9 @@ def is_frame(table: Element, elements: Elements) -> bool:
     if not table.frames:
         return False
     rows = _rows(table, elements)
-    return sum(any(map(_has_figure, row[1:])) for row in rows) < 2
+    figures = sum(any(map(_has_figure, row[1:])) for row in rows)
+    wide = sum(sum(bool(text.strip()) for text in row) > 1 for row in rows)
+    return not figures or max(figures, wide) < 2
 
 
 def stands_alone(table: Element, elements: Elements) -> bool:

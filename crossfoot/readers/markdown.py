@@ -77,6 +77,8 @@ def _markdown(source: Source, start: int, end: int) -> Iterator[Block]:
     shown = (line for line in source.lines(start, end) if not line[1] or line[1].strip(_BLANKED))
     for piped, group in groupby(shown, key=lambda line: _is_row(line[1])):
         lines = list(group)
+        if piped and len(lines) > 2 and _stands_above(*(line for _, line in lines[:3])):
+            prose.append(lines.pop(0))
         if piped and (len(lines) > 1 or lines[0][1].lstrip().startswith("|")):
             yield from _prose(source, prose)
             yield _grid(source, [_unquoted(*line) for line in lines])
@@ -88,6 +90,12 @@ def _markdown(source: Source, start: int, end: int) -> Iterator[Block]:
 
 def _is_row(line: str) -> bool:
     return not _HEADING.match(line) if "|" in line else _BORDER.fullmatch(line) is not None
+
+
+def _stands_above(first: str, second: str, third: str) -> bool:
+    """Whether a line with a pipe in it is prose, with a whole table right under it."""
+    framed = second.lstrip().startswith("|") and not first.lstrip().startswith(("|", "+", "-"))
+    return framed and _DIVIDER.fullmatch(third) is not None and not _DIVIDER.fullmatch(second)
 
 
 def _unquoted(start: int, line: str) -> tuple[int, str]:
@@ -185,6 +193,11 @@ def _cell_text(written: str) -> tuple[str, Look]:
     written = _without_footnote_marks(written)
     if not _MARKUP.search(written):
         return " ".join(written.split()), Look()
+    if "style=" in written:
+        # CSS may hide, raise or strike out part of a figure.
+        found = html.blocks(f"<table><tr><td>{_PARSER.renderInline(written)}")
+        shown = next((c for grid in found if isinstance(grid, Grid) for c in grid.cells), None)
+        return (shown.text, Look(shown.bold)) if shown else ("", Look())
     return _words(_PARSER.parseInline(written)[0].children or [])
 
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from crossfoot.document.figures import find_figures
 from tests.readers.files import as_csv, as_html, cell, values
 
 HEADER = ["Item", "2024", "2023"]
@@ -97,6 +98,7 @@ def test_a_header_further_down_is_still_one(saved, between):
         (["4,210.00 CR", "2,350.00 CR"], [4210, 2350]),
         (["₹4 Cr", "₹2.5 Cr"], [4 * 10**7, Fraction(5, 2) * 10**7]),
         (["4,210.00", "2,350.00 -"], [4210, -2350]),
+        (["4,210/-", "<2,350>"], [4210, -2350]),
     ],
 )
 def test_credits_and_debits(saved, figures, right):
@@ -110,8 +112,58 @@ def test_a_credit_with_a_decimal_comma(saved):
     assert cell(saved("t.csv", text), "Bank", "Saldo").value == Fraction("-2350.5")
 
 
-@pytest.mark.parametrize("text", ["\x03102", "\ufffd102", "âˆ’102", "?102", "<5", "1,2,3", "1..5"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\x03102",
+        "\ufffd102",
+        "âˆ’102",
+        "?102",
+        "<5",
+        "1,2,3",
+        "1..5",
+        "#REF!",
+        "#####",
+        "about 500",
+        "12 kg",
+    ],
+)
 def test_a_spoilt_figure_is_missing_not_text(saved, text):
     document = saved("t.csv", as_csv([HEADER, ["Sales", text, "9"], ["Costs", "6", "5"], LAST]))
     found = cell(document, "Sales", "2024")
     assert (found.value, found.missing) == (None, True)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["2024-01-05", "2024-01-06", "2024-01-07", "2024-01-08"],
+        ["2021", "2022", "2023", "2024"],
+        ["Q1", "Q2", "Q3", "Q4"],
+        ["Year-end staff", "Sales", "Monthly users", "Tax"],
+    ],
+)
+@pytest.mark.parametrize("width", [2, 3])
+def test_year_like_amounts_beside_dates(saved, labels, width):
+    figures = [["2000", "1950"], ["350", "5200"], ["2010", "1990"], ["20", "30"]]
+    rows = [["Item", "In", "Out"], *([label, *f] for label, f in zip(labels, figures, strict=True))]
+    document = saved("t.csv", as_csv([row[:width] for row in rows]))
+    assert column(document, "In") == list(zip(labels, [2000, 350, 2010, 20], strict=True))
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("It cost 1.234,56 €.", ["1234.56"]),
+        ("It rose 12,5 % to 3,4 million.", ["0.125", "3.4"]),
+        ("Sales were ₹1,20,000 [1].", ["120000"]),
+        ("Lots 10,20,30 went at 5%.", ["10", "20", "30", "0.05"]),
+    ],
+)
+def test_a_figure_in_prose_is_not_cut_in_two(text, right):
+    assert [figure.value for figure in find_figures(text)] == list(map(Fraction, right))
+
+
+def test_a_code_among_numbers_stays_text(saved):
+    rows = [["Part", "Invoice no."], ["Pump", "1001"], ["Hose", "1002"], ["Valve", "10.2.1"]]
+    assert not cell(saved("t.csv", as_csv(rows)), "Valve", "Invoice no.").missing

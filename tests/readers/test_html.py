@@ -38,6 +38,8 @@ def written(text, place):
         "12<sub>3</sub>",
         '<div style="display:inline">1</div><div style="display:inline">2</div>',
         "$<br>12",
+        "1<wbr>2",
+        "<span><font>12<o:p>",
         "12<br>(1)",
         "&lrm;12&rlm;",
         "<table><tr><td>$<td>12</table>",
@@ -45,7 +47,8 @@ def written(text, place):
     ],
 )
 def test_what_is_part_of_a_figure(saved, sales):
-    assert cell(saved("page.html", page(sales)), "Sales", "2024").value == 12
+    (table,) = saved("page.html", page(sales)).tables
+    assert [each.value for each in table.cells] == [12, 90, 60, 50, 6, 5]
 
 
 @pytest.mark.parametrize(
@@ -60,6 +63,10 @@ def test_what_is_part_of_a_figure(saved, sales):
         "<ul><li>900<li>540</ul>",
         "900<sup>540</sup>",
         "1999<br>540",
+        "<pre>900\n540</pre>",
+        '<span style="white-space:pre-line">900\n540</span>',
+        '<div style="display:flex"><span>900</span><span>540</span></div>',
+        '900<span style="display:inline-block;width:4em">540</span>',
     ],
 )
 def test_two_figures_in_a_cell_are_not_one(saved, sales):

@@ -79,6 +79,8 @@ MARKDOWN = {
     "html comment": f"<!-- {as_html([['a', '1'], ['b', '2']])} -->\n| |2024|2023|\n"
     "|Sales|12|9|\n|Tax|6|5|",
     "row commented": "| |2024|2023|\n|-|-|-|\n|Sales|12|9|\n<!-- |Old|1|2| -->\n|Tax|6|5|",
+    "styled": "| |2024|2023|\n|-|-|-|\n|Sales|<i style='display:none'>1</i>12|9|\n|Tax|6|5|",
+    "under prose": "Acme | results\n| |2024|2023|\n|-|-|-|\n|Sales|12|9|\n|Tax|6|5|",
     "stacked": "| |2024|2023|\n|-|-|-|\n|Sales<br>Tax|12<br>6|9<br/>5|",
 }
 

@@ -8,17 +8,22 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
-from crossfoot.document.figures import parse_figure
+from crossfoot.document.figures import find_figures, parse_figure
 from crossfoot.document.periods import find_periods
 from crossfoot.document.scales import SCALES
 from crossfoot.readers.tables.entries import Line
+from crossfoot.readers.tables.hints import DURATIONS
 from crossfoot.readers.tables.labels import is_time, is_unit
 from crossfoot.readers.tables.stacks import STACKED
 
 _GROUPED = re.compile(r"\d[, '’]\d{3}")
 _INTRODUCES_YEARS = re.compile(r"year|fiscal|\bfy|end(?:ed|ing)|period|quarter|month|as (?:of|at)")
+_YEAR_WORDS = re.compile(r"(?:fiscal|calendar|years?|fy|periods?|end(?:ed|ing)?|\W)+", re.I)
 _SIDE = re.compile(r"[\d)] ?\(?([cd])r\b", re.IGNORECASE)
 _RUPEES = re.compile(r"₹|\b(?:rs|inr)\b", re.IGNORECASE)
+_NAMES_CODES = re.compile(
+    r"\b(?:id|code|ref|reference|exhibit|sku|zip|phone)\b|(?:^notes?|\bno|\w number|#)\W*$", re.I
+)
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W\d_]")
 _RANGE_OR_RATIO = re.compile(r"[\d%)] ?[-−–—~/:] ?[-(+$€£.]*\d")
@@ -29,31 +34,38 @@ def settle_years(lines: list[Line]) -> None:
     doubtful = {index for index, line in enumerate(lines) if _only_years(line)}
     if not doubtful:
         return
-    amounts = [entry for line in lines[:200] for entry in line[1:] if entry.amount]
-    # Where amounts have thousands separators, four bare digits are no amount.
-    grouped = any(_GROUPED.search(entry.text) for entry in amounts)
-    alike = not grouped and any(len(entry.text) == 4 and entry.text.isdigit() for entry in amounts)
+    sample = [line for line in lines[:200] if any(entry.amount for entry in line[1:])]
+    if 2 * sum(is_time(line[0].text) for line in sample) <= len(sample):
+        doubtful = {index for index in doubtful if not _calls_for_years(lines[index][0].text)}
+    amounts = [entry for line in sample for entry in line[1:] if entry.amount]
+    alike = any(len(entry.text) == 4 and entry.text.isdigit() for entry in amounts)
+    # Where amounts have thousands separators, four bare digits are seldom one.
+    grouped = not alike and any(_GROUPED.search(entry.text) for entry in amounts)
     columns = {entry.last for entry in amounts}
     # As in a list of leases or patents.
-    of_years = len(doubtful) > max(2, sum(any(e.amount for e in line) for line in lines[:200]))
+    of_years = len(doubtful) > max(2, len(sample))
     corners: set[str] = set()
     heads: set[tuple[int, ...]] = set()
     above: Line = []
     for index, line in enumerate(lines):
-        in_body = any(entry.amount for entry in above)
         if index in doubtful and not any(e.words and e.last in columns for e in line[1:]):
             years = _years(line)
-            if _far_off(years) or (above and years not in heads and _jumbled(years)):
+            if _far_off(years):
                 is_data = True
-            elif of_years and above and line[0].text not in corners:
-                is_data = in_body or not _in_step(years) or _names_columns(above, line)
-            elif grouped or not above or line[0].text in corners or years in heads:
+            elif not above or line[0].text in corners or (years in heads and not of_years):
                 is_data = False
-            elif in_body:
+            elif any(entry.amount for entry in above):
                 apart = line[0].source.bold or line[0].source.row > above[0].source.row + 1
-                is_data = not _in_step(years) or (alike and not apart and len(years) < 3)
+                if grouped:
+                    is_data = of_years or (not apart and max(years) - min(years) > 10)
+                else:
+                    in_a_row = alike and not apart and len(years) < 3
+                    is_data = of_years or in_a_row or not _in_step(years)
+            elif of_years:
+                is_data = not _in_step(years) or _names_columns(above, line)
             else:
-                is_data = _names_columns(above, line) and (_is_dated(above) or not _in_step(years))
+                unlike = _is_dated(above) or not _in_step(years)
+                is_data = not grouped and unlike and _names_columns(above, line)
             for entry in line[1:] if is_data else ():
                 entry.year = False
         if len(line) > 1:
@@ -64,7 +76,7 @@ def settle_years(lines: list[Line]) -> None:
 
 
 def _only_years(line: Line) -> bool:
-    """Whether a line with an ordinary label has bare years, and no other figure."""
+    """Whether a labelled line has bare years, and no other figure."""
     years = False
     for entry in line[1:]:
         if entry.figure:
@@ -72,7 +84,12 @@ def _only_years(line: Line) -> bool:
                 return False
             years = True
     label = line[0]
-    return years and label.words and not (is_unit(label.text) or _is_about_time(label.text))
+    return years and (label.year or label.words) and not is_unit(label.text)
+
+
+def _calls_for_years(label: str) -> bool:
+    """As "December 31," or "Fiscal year" does in the corner of a table."""
+    return is_time(label) or _YEAR_WORDS.fullmatch(label) is not None
 
 
 def _years(line: Line) -> tuple[int, ...]:
@@ -83,11 +100,6 @@ def _far_off(years: tuple[int, ...]) -> bool:
     """A projection looks that far ahead only to round years, or in even steps."""
     even = len(years) > 2 and len({after - year for year, after in pairwise(years)}) == 1
     return not even and any(year > 2060 and year % 5 for year in years)
-
-
-def _jumbled(years: tuple[int, ...]) -> bool:
-    ordered = list(years) in (sorted(years), sorted(years, reverse=True))
-    return not ordered and max(years) - min(years) > 15 and len(set(years)) == len(years)
 
 
 def _in_step(years: tuple[int, ...]) -> bool:
@@ -142,8 +154,8 @@ def settle_sides(lines: list[Line]) -> None:
             entry.figure = replace(figure, value=value, scale=scale)
 
 
-def refuse_spoilt(rows: list[Line]) -> None:
-    """Make unreadable what is meant as a figure and is none: "<5", "1,2,3", "?102".
+def refuse_spoilt(header: list[Line], rows: list[Line]) -> None:
+    """Make unreadable what is meant as a figure and is none: "<5", "1,2,3", "about 500".
 
     As mere text, it would be passed over by a sum or a maximum.
     """
@@ -157,13 +169,28 @@ def refuse_spoilt(rows: list[Line]) -> None:
         return
     amounts = Counter(entry.last for row in rows for entry in row if entry.amount)
     texts = Counter(entry.last for row in rows for entry in row if entry.words)
+    codes = {
+        column
+        for line in header
+        for name in line
+        if _NAMES_CODES.search(name.text)
+        for column in range(name.first, name.last + 1)
+    }
     for entry in suspects:
-        if amounts[entry.last] >= texts[entry.last]:
+        if entry.last in codes:
+            continue
+        if amounts[entry.last] >= texts[entry.last] + bool(_WORD.search(entry.text)):
             stacked = _DIGIT.search(entry.source.text.partition("\n")[2])
-            entry.refuse(STACKED if stacked else "it is not one exact number")
+            entry.refuse(STACKED if stacked else f"{entry.text[:40]!r} is not one exact number")
 
 
 def _is_spoilt(text: str) -> bool:
     if len(text) > 200 or not _DIGIT.search(text):
         return False
-    return not (_WORD.search(text) or _RANGE_OR_RATIO.search(text) or is_time(text))
+    if _RANGE_OR_RATIO.search(text) or is_time(text):
+        return False
+    if not _WORD.search(text):
+        return True
+    # A word or two around one figure. A term such as "up to 5 years" is better left as text.
+    figures = find_figures(text) if text.count(" ") < 3 else ()
+    return len(figures) == 1 and figures[0].unit not in DURATIONS and not find_periods(text)

@@ -13,8 +13,12 @@ from crossfoot.document.scales import CURRENCY
 from crossfoot.readers.tables.decimals import decimal_mark
 from crossfoot.readers.tables.stacks import STACKED, is_stack, unstacked
 
-INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-"""Soft hyphens, zero-width spaces and marks of direction."""
+INVISIBLE = re.compile(
+    r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
+    r"|(?<![^\s!-~])[\u200c\u200d]+"
+)
+"""Soft hyphens, zero-width spaces, marks of direction, and joiners that join no script or emoji."""
+_ERROR = re.compile(r"#(?:(?:value|ref|num|null)!|name\?|#{3,})", re.IGNORECASE)
 _OPENER = re.compile(rf"(?:{CURRENCY}) ?\(?|\(\$?", re.IGNORECASE)
 _CLOSER = re.compile(r"(?:\) ?%?|% ?\)?|\)? ?(?:pts?\.?|bps?|x))(?: ?\(\w\)| ?\*+)*")
 _MARK = re.compile(r"(?:\((?:[1-9]|[a-z])\),? ?)+|\[\w\]")
@@ -73,6 +77,8 @@ def lines_of(grid: Grid) -> list[Line]:
                 entry.refuse(cell.unreadable)
             elif "\n" in cell.text and is_stack(cell.text):
                 entry.refuse(STACKED)
+            elif text[0] == "#" and _ERROR.fullmatch(text):
+                entry.refuse(f"it was saved as {text}; correct it in the spreadsheet")
             elif not figure and _is_garbled(text, decimal):
                 entry.refuse("it has a character that may be a sign, and cannot be made out")
             rows[cell.row].append(entry)

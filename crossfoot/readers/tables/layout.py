@@ -67,7 +67,7 @@ def lay_out(lines: list[Line]) -> Layout:
     _add_body(layout, lines[depth:])
     while layout.rows and not layout.rows[-1].data:
         layout.footnotes[:0] = layout.rows.pop().labels
-    refuse_spoilt([row.data for row in layout.rows])
+    refuse_spoilt(header.lines, [row.data for row in layout.rows])
     return layout
 
 
