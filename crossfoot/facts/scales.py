@@ -7,7 +7,7 @@ table. A note over a whole part of the report yields to prose that says otherwis
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from math import log10
+from math import inf, log10
 
 from crossfoot.document.model import Cell, Document, Spot
 from crossfoot.document.scales import MONEY, ONE
@@ -18,6 +18,10 @@ from crossfoot.facts.revision import revised
 
 _SCALES = (ONE, Fraction(10**3), Fraction(10**6))
 _NOT_ACCOUNTS = (TableKind.NONE, TableKind.DISCUSSION)
+USUAL = 0.3
+"""A scale is lent if this share of the report's tables have it, or of a table's lines show it."""
+LARGER = 30
+"""How many times the largest noted sum a lent scale may give, as a bank's assets do its income."""
 CLEAR = 0.9
 """How sure the tagger must be that a figure is no sum of money, to take its scale away."""
 
@@ -82,33 +86,51 @@ class _Evidence:
         }
         for number in doubtful:
             if blanket := self._noted[number]:
-                backed = said[number][blanket] or any(t in known for t in twins.get(number, ()))
+                backed = said[number][blanket] or any(t in known for t, *_ in twins.get(number, ()))
                 known[number] = ONE if said[number][ONE] and not backed else blanket
+        tally = Counter(known.values())
+        usual = {scale for scale, count in tally.items() if count >= USUAL * len(self._sums)}
+        largest = max((self._largest(n) * scale for n, scale in known.items()), default=inf)
         # A table that is settled may settle another.
-        for _ in range(2):
-            for number in (number for number in doubtful if number not in known):
-                votes = said[number].copy()
-                for other, digits in twins.get(number, {}).items():
-                    if other in known:
-                        votes[known[other]] += digits
-                (first, most), (_, second) = [*votes.most_common(2), (ONE, 0), (ONE, 0)][:2]
-                if most >= SURE and most > 2 * second:
-                    known[number] = first
-        known |= self._like_neighbours(known)
+        for lenders in (dict(known), known):
+            for number in [number for number in doubtful if number not in known]:
+                shared = [(lenders[t], *twin) for t, *twin in twins.get(number, ()) if t in lenders]
+                scale = self._verdict(number, said[number], shared, usual)
+                if scale and self._largest(number) * scale <= LARGER * largest:
+                    known[number] = scale
+        known |= self._like_neighbours(known, usual)
         return {n: known[n] for n in doubtful if known.get(n, ONE) != (self._noted[n] or ONE)}
 
-    def _twins(self) -> dict[int, Counter[int]]:
-        """For each table, how many digits of its sums each other table prints too."""
+    def _verdict(
+        self,
+        number: int,
+        said: Counter[Fraction],
+        shared: list[tuple[Fraction, int, int]],
+        usual: set[Fraction],
+    ) -> Fraction | None:
+        votes = said.copy()
+        lines = Counter(scale for scale, _ in {(scale, line) for scale, line, _ in shared})
+        for scale, _, digits in shared:
+            # One mistaken note must not scale a report that is written in ones.
+            if scale in usual or lines[scale] >= USUAL * len(self._sums[number]):
+                votes[scale] += digits
+        (first, most), (_, second) = [*votes.most_common(2), (ONE, 0), (ONE, 0)][:2]
+        return first if most >= SURE and most > 2 * second else None
+
+    def _twins(self) -> dict[int, list[tuple[int, int, int]]]:
+        """For each table: another that prints one of its sums, that line, and how many digits."""
         sums = {line.number for lines in self._sums.values() for line in lines}
-        twins: dict[int, Counter[int]] = defaultdict(Counter)
+        twins = defaultdict(list)
         for line, other, pairs in self._document.facts.analysis.links:
             if line.number in sums and other.number in sums:
                 digits = sum(map(significant, {size_of(cell) for cell, _ in pairs}))
-                twins[line.table.number][other.table.number] += digits
-                twins[other.table.number][line.table.number] += digits
+                twins[line.table.number].append((other.table.number, line.number, digits))
+                twins[other.table.number].append((line.table.number, other.number, digits))
         return twins
 
-    def _like_neighbours(self, known: dict[int, Fraction]) -> dict[int, Fraction]:
+    def _like_neighbours(
+        self, known: dict[int, Fraction], usual: set[Fraction]
+    ) -> dict[int, Fraction]:
         """Among the accounts, a table between two of one scale has it too, if its figures fit."""
         facts = self._document.facts
         accounts = [n for n in self._sums if facts.kind(n).kind not in _NOT_ACCOUNTS]
@@ -118,7 +140,7 @@ class _Evidence:
             if number not in known:
                 between.append(number)
                 continue
-            if (scale := known[number]) == before:
+            if (scale := known[number]) == before and scale in usual:
                 found |= {n: scale for n in between if self._largest(n) * scale <= largest}
             before, between = scale, []
         return found
@@ -160,7 +182,8 @@ class _WordedSums:
                             label = stems_of(line.label)
                             if label and label <= stems_of(sentence.text):
                                 agreed[amount] = digits
-            votes[scale] = sum(agreed.values())
+            # One sum may be a slip of the pen, but is enough to doubt a blanket note.
+            votes[scale] = sum(agreed.values()) if noted or len(agreed) > 1 else 0
         return votes
 
 

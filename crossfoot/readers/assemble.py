@@ -10,7 +10,7 @@ from crossfoot.document.scales import read_note
 from crossfoot.facts.build import understand
 from crossfoot.readers.dating import calendar_from
 from crossfoot.readers.footers import Footers
-from crossfoot.readers.running import RunningNotes
+from crossfoot.readers.running import RunningNotes, is_page_foot
 from crossfoot.readers.sentences import figures_of, split_sentences
 from crossfoot.readers.spans import with_exact_spans
 from crossfoot.readers.standing import Stretch, with_scales
@@ -82,7 +82,8 @@ class _Report:
 
     def add_grid(self, grid: Grid) -> None:
         lines = lines_of(grid)
-        if not self.keep_all and is_page_layout(lines, among_prose=bool(self.sentences)):
+        prose = bool(self.sentences)
+        if not self.keep_all and (is_page_foot(lines) or is_page_layout(lines, among_prose=prose)):
             for line in lines:
                 self.add_paragraph(as_paragraph(line, grid))
             return

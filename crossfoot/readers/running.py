@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from crossfoot.document.scales import read_note
 from crossfoot.readers.standing import Stretch
+from crossfoot.readers.tables.entries import Line
 
 PAGE = 60
 """About as many sentences as a page can hold."""
@@ -24,7 +25,7 @@ class RunningNotes:
         seen: dict[str, list[int]] = defaultdict(list)
         for index, text in enumerate(sentences):
             if len(text) < 200 and text[-1] != ":" and _NOTE.search(text):
-                seen[_PAGE_NUMBER.sub("", text)].append(index)
+                seen[_PAGE_NUMBER.sub("", text).strip()].append(index)
         found = []
         for text, places in seen.items():
             apart = sum(not _heads_a_table(index, tables) for index in places)
@@ -43,6 +44,14 @@ class RunningNotes:
         near = [at for at in (after - 1, after) if 0 <= at < len(self._places)]
         at = min(near, key=lambda at: abs(self._places[at] - index))
         return None if abs(self._places[at] - index) > PAGE else self._stretches[at]
+
+
+def is_page_foot(lines: list[Line]) -> bool:
+    """Whether a grid is only a note of scale beside a page number."""
+    if len(lines) != 1 or len(lines[0]) != 2:
+        return False
+    number, note = sorted((entry.text for entry in lines[0]), key=len)
+    return len(number) < 4 and number.isdigit() and bool(_NOTE.search(note)) and "except" in note
 
 
 def _heads_a_table(index: int, tables: Sequence[int]) -> bool:

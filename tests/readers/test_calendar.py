@@ -171,7 +171,7 @@ def test_months_that_follow_one_another_are_spans(saved, content, months):
 
 
 def test_the_months_of_a_fiscal_year_run_over_new_year(saved):
-    names = "Jul Aug Sep Oct Nov Dec Jan Feb Mar Apr May Jun".split()
+    names = [f"{date(2000, (month + 6) % 12 + 1, 1):%b}" for month in range(12)]
     document = saved("a.csv", f"FY2024,{','.join(names)}\nRevenue{',100' * 12}")
     assert spans(document)[5:7] == [("2023-12-31", 1), ("2024-01-31", 1)]
 
