@@ -57,7 +57,8 @@ def of_trace(trace: Trace) -> Expression:
     for step, own in calculations(trace):
         numbers[id(step)] = StepRef(step.index if own else -1 - len(numbers))
         operation = "set" if step.members is not None else step.operation.removeprefix("table_")
-        leaves = [leaf(bound) for bound in step.inputs]
+        # A count does not depend on what it counts.
+        leaves = [Fraction(1) if operation == "count" else leaf(bound) for bound in step.inputs]
         if operation in RANKS:
             leaves[-1] = Fraction(str(step.inputs[-1].value))
         expression[numbers[id(step)].index] = _node(operation, leaves)
@@ -75,7 +76,7 @@ def calculations(trace: Trace) -> Iterator[tuple[TracedStep, bool]]:
         elif id(step) not in seen:
             seen.add(id(step))
             waiting.append((step, True))
-            for bound in reversed(step.inputs):
+            for bound in () if step.operation == "count" else reversed(step.inputs):
                 if bound.working:
                     waiting.append((bound.working, False))
                 elif isinstance(bound.operand, StepRef):

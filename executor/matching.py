@@ -51,7 +51,7 @@ def groups(
     if keys is None or not members:
         keys = members
     else:
-        line = _line(keys, members, work)
+        line = _line(keys, members, work) if keys else _row
         by_line = {line(key): key for key in keys}
         if lacking := [member for member in members if line(member) not in by_line]:
             raise UnmatchedError(

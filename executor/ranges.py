@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from crossfoot.document.model import Cell, Column, Document, Row, Table
+from crossfoot.document.model import Cell, Column, Document, HeaderPath, Row, Table
 from crossfoot.executor.errors import UnknownReferenceError
 from crossfoot.executor.places import cell_source, quantity_of, table_of
 from crossfoot.executor.trace import Bound
@@ -75,13 +75,25 @@ def _row_labels(table: Table, rows: Sequence[Row], column: int) -> list[Cell]:
     width = table.columns[0].index if table.columns else 0
     if column >= width:
         return []
-    if all(len(row.path) == width for row in rows):
-        texts = [row.path[column] for row in rows]
-    elif column == 0:
-        texts = [row.path[-1] if row.path else "" for row in rows]
+    paths = [_side_path(table, row, width) for row in rows]
+    lengths = {len(path) for path in paths if path}
+    if lengths == {width}:
+        texts = [path[column] if path else "" for path in paths]
+    elif column == 0 and (width == 1 or width not in lengths):
+        texts = [path[-1] if path else "" for path in paths]
     else:
         return []
     return [
         Cell(table.number, row.index, column, text, None, row.path, missing=not text)
         for row, text in zip(rows, texts, strict=True)
     ]
+
+
+def _side_path(table: Table, row: Row, width: int) -> HeaderPath:
+    """Labels that repeat are told apart by the text of data cells, which is no part of the side."""
+    cells = (table.at(row.index, column.index) for column in table.columns)
+    texts = {cell.raw for cell in cells if cell}
+    path = row.path
+    while len(path) > width and path[-1] in texts:
+        path = path[:-1]
+    return path

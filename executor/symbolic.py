@@ -176,8 +176,7 @@ def _node_size(node: Node, parts: list[_Size]) -> _Size:
 
 
 def _small_exponent(node: Node) -> int | None:
-    exponent = node.operands[-1]
-    if node.operation != "exp" or not isinstance(exponent, Fraction):
+    if node.operation != "exp" or not isinstance(exponent := node.operands[1], Fraction):
         return None
     return int(exponent) if exponent in range(_MAX_EXPONENT + 1) else None
 

@@ -101,7 +101,8 @@ def _operand_line(bound: Bound, step: TracedStep) -> Text:
     name = text(operand_text(bound.operand), "cyan")
     if bound.members is not None:
         return name + text(f"  {counted(len(bound.members), 'member')}", "bold")
-    return name + text(f"  {bound.display}", "bold")
+    same = bound.display == name.plain
+    return name + text("" if same else f"  {bound.display}", "bold")
 
 
 def _place_lines(trace: Trace, width: int) -> Iterator[Text]:

@@ -183,6 +183,13 @@ def test_a_ledger(read, text, value, note):
     assert note in " ".join(trace.notes) and bool(note) == bool(trace.notes)
 
 
+def test_the_first_column_can_be_filtered_when_its_labels_repeat(read):
+    rows = "".join(f"{city},2024-03-1{n},{n}\n" for n, city in enumerate(["Leeds", "York"] * 3, 1))
+    ledger = read(f"City,Date,Amount\n{rows}", "a.csv")
+    assert ran('keep(T1!A:A, "Leeds"), where(T1!C:C, #0), sum(#1)', ledger).value == 9
+    assert ran("sum_by(T1!C:C, T1!A:A)", ledger).display == "Leeds: 9; York: 12"
+
+
 def test_dates_that_could_be_either_way_round_are_not_filtered_by_month(read):
     ledger = read("Id,Date,Amount\nA,03/04/2024,5\nB,07/02/2024,9\nC,01/11/2024,4\n", "a.csv")
     assert ran("during(T1!B:B, 2024), count(#0)", ledger).value == 3
