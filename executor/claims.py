@@ -46,7 +46,7 @@ def check_claim(step: Step, operands: Sequence[Bound], earlier: Sequence[TracedS
 
 
 def claim_factor(figure: Bound, claim: Bound, earlier: Sequence[TracedStep]) -> Fraction:
-    """What brings the figure to the claim's scale. Where one has none, either reading will do."""
+    """What brings the figure to the claim's scale. A claim with none may be read either way."""
     assert figure.quantity and claim.quantity
     ours, theirs, unit = figure.quantity, claim.quantity, last_place(claim, earlier)
     readings = _readings(ours, theirs, unit)
@@ -93,12 +93,12 @@ def _converts(bound: Bound) -> bool:
 
 def _readings(figure: Quantity, claim: Quantity, unit: Fraction) -> list[Fraction]:
     whole = (figure.scale or ONE) / (claim.scale or ONE)
-    if figure.scale is not None and claim.scale is not None:
+    if claim.scale is not None:
         return [whole]
     if figure.unit in PROPORTIONS and claim.unit is None:
         # A bare 47.5 is in hundredths, and 0.6 does not round to a bare 1.
         return [whole * 100, whole] if unit < 1 else [whole * 100]
-    return [whole, ONE] if claim.scale else [ONE, whole]
+    return [ONE, whole]
 
 
 def _rounded(value: Fraction, unit: Fraction) -> Fraction:

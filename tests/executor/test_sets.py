@@ -250,6 +250,11 @@ def test_a_claim_is_judged_at_its_own_precision(figure, claim, holds):
     assert ran(to_text(align_scales(program, REPORT, given=given)), strict=True).value is holds
 
 
+def test_a_figure_of_unknown_scale_settles_no_claim_in_millions():
+    with pytest.raises(errors.ImpreciseError):
+        ran("equal(T1!B13, 8)", given=find_figures("8 million"))
+
+
 def test_a_rounded_figure_does_not_refute_an_exact_claim():
     with pytest.raises(errors.ImpreciseError):
         ran("equal(S1.1, 1912)", given=find_figures("$1,912 million"))
