@@ -116,3 +116,55 @@ def test_the_second_page_of_a_statement_keeps_its_period(saved):
     canvas.save()
     found = cell(saved("report.pdf", file.getvalue()), "Bonds sold", "2024")
     assert (found.scale, found.period.months, str(found.period.end)) == (1000, 12, "2024-06-30")
+
+
+ROWS = (50, "Sales", "510", "470", "430"), (65, "Costs", "120", "95", "90")
+
+
+def test_a_note_of_scale_that_wraps_under_one_year_is_for_all(drawn):
+    note = (12, "", "", "(in millions, except"), (23, "", "", "per share)")
+    document = drawn((0, "", "2024", "2023", "2022"), *note, *ROWS)
+    assert {found.scale for found in document.tables[0].cells} == {10**6}
+
+
+def test_a_note_of_scale_holds_under_a_second_header(drawn):
+    header = (20, "", "Gross", "Tax", "Net"), (32, "", "", "(in millions)")
+    more = (
+        (90, "", "Cost", "Wear", "Left"),
+        (105, "Plant", "9", "4", "5"),
+        (120, "Vans", "3", "1", "2"),
+    )
+    assert cell(drawn(*header, *ROWS, *more), "Plant", "Wear").scale == 10**6
+
+
+def test_a_day_written_once_is_for_every_year(drawn):
+    document = drawn((35, "", "June 30, 2024", "2023", "2022"), *ROWS)
+    assert str(cell(document, "Sales", "2022").period.end) == "2022-06-30"
+
+
+def test_a_day_that_wraps_is_for_its_own_column(drawn):
+    header = (24, "", "", "December 31,"), (35, "", "June 30, 2024", "2023")
+    document = drawn(*header, *(row[:4] for row in ROWS))
+    ends = [str(found.period.end) for found in document.tables[0].cells[:2]]
+    assert ends == ["2024-06-30", "2023-12-31"]
+
+
+def test_a_year_under_three_names_covers_them_all(drawn):
+    document = drawn((22, "", "Gross", "Tax", "Net"), (35, "", "", "2024"), *ROWS)
+    assert {found.period.year for found in document.tables[0].cells} == {2024}
+
+
+def test_rows_of_ranges_are_no_header(drawn):
+    ranges = (
+        (80, "Rate", "1.5-4.8%", "0.3% - 1.8%", "2.0-3.5%"),
+        (95, "Growth", "2.0-3.2%", "2.0-3.5%", "1.0-3.0%"),
+    )
+    document = drawn((35, "", "2024", "2023", "2022"), *ROWS, *ranges, (110, "Tax", "7", "6", "5"))
+    assert cell(document, "Tax", "2023").value == 6 and len(document.tables[0].columns) == 3
+
+
+def test_columns_go_on_under_a_remark(drawn):
+    remark = 90, "The profit for each share is worked out from the figures of the year as follows:"
+    more = (115, "Profit", "390", "375", "340"), (130, "Shares", "10", "11", "12")
+    document = drawn((35, "", "2024", "2023", "2022"), *ROWS, remark, *more)
+    assert cell(document, "Profit", "2023").value == 375

@@ -77,7 +77,8 @@ def test_three_tables_keep_their_titles_and_share_a_note_across_the_top(drawn):
             40, 740, "All of the amounts on this page are in millions of euros, as before."
         )
         for left, title in ((40, "North"), (290, "South"), (540, "West")):
-            table(canvas, [(title,), *INCOME], left, 714)
+            canvas.drawString(left - 9, 714, title)
+            table(canvas, INCOME, left)
 
     tables = drawn(draw).tables
     assert [each.title for each in tables] == ["North", "South", "West"]
@@ -181,3 +182,63 @@ def test_any_other_unnamed_character_makes_its_figure_unreadable(saved, code, wr
     assert cell(document, "Result", "2024").value is None
     assert cell(document, "Result", "2023").value == 196
     assert "character" in cell(document, "Result", "2024").unreadable
+
+
+def test_a_figure_cut_off_at_the_margin_is_unreadable(drawn):
+    def draw(canvas):
+        margin = canvas.beginPath()
+        margin.rect(0, 0, 197, 800)
+        canvas.clipPath(margin, stroke=0)
+        table(canvas, [("", "2024", "202"), ("Revenue", "1,100", "99"), ("Costs", "600", "55")])
+
+    found = drawn(draw).tables[0].cells
+    assert [each.value for each in found] == [1100, None, 600, None]
+    assert "cut off" in found[1].unreadable
+
+
+def test_each_statement_keeps_its_page_whatever_the_foot_says(drawn):
+    def statement(title, number, rows):
+        def draw(canvas):
+            table(canvas, [(title,), ("",), ("In millions", "2024", "2023"), *rows[1:]])
+            table(canvas, [(title, "", str(number))], top=60)
+
+        return draw
+
+    document = drawn(statement("Income", 5, INCOME), statement("Balances", 6, BALANCE))
+    assert shapes(document) == [["Revenue", "Costs"], ["Cash", "Debt", "Equity"]]
+    assert [each.title for each in document.tables] == ["Income", "Balances"]
+    assert [column.path for column in document.tables[1].columns] == [("2024",), ("2023",)]
+
+
+def test_a_note_of_scale_in_the_running_foot_is_kept_and_cuts_no_table(drawn):
+    note = "Dollar amounts in millions"
+    rest = [INCOME[0], ("Tax", "60", "55"), ("Profit", "440", "385")]
+    pages = [
+        lambda canvas, rows=rows: (table(canvas, rows), canvas.drawString(40, 60, note))
+        for rows in (INCOME, rest)
+    ]
+    document = drawn(*pages)
+    assert shapes(document) == [["Revenue", "Costs", "Tax", "Profit"]]
+    assert [(each.text, each.place.page) for each in document.sentences] == [(note, 1), (note, 2)]
+
+
+def test_small_figures_beside_a_column_of_larger_prose_are_no_footnote_marks(drawn):
+    def draw(canvas):
+        table(canvas, zip(PROSE), 300)
+        canvas.setFont("Helvetica", 7)
+        table(canvas, BALANCE, top=703)
+
+    assert [each.value for each in drawn(draw).tables[0].cells] == [11, 12, 13, 14, 15, 16]
+
+
+def test_a_heading_that_runs_into_its_paragraph_is_the_title(drawn):
+    def draw(canvas):
+        text = canvas.beginText(40, 730)
+        text.setFont("Helvetica-Bold", 10)
+        text.textOut("Depots: ")
+        text.setFont("Helvetica", 10)
+        text.textOut("They did better than in any year before.")
+        canvas.drawText(text)
+        table(canvas, INCOME)
+
+    assert drawn(draw).tables[0].title == "Depots"

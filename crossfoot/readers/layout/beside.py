@@ -4,12 +4,13 @@ Labels in the middle of a line may start a second table, or be a column of words
 They start a table if their rows keep their own heights, or if the headers say so.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise, takewhile
+from itertools import accumulate, groupby, pairwise, takewhile
 
 from crossfoot.document.scales import read_note
 from crossfoot.readers.layout.lines import Line, Piece
+from crossfoot.readers.layout.regions import WIDEST_GAP
 from crossfoot.readers.tables.labels import is_time
 
 _FEWEST_ROWS = 2
@@ -43,14 +44,24 @@ def find_seam(lines: Sequence[Line]) -> Seam | None:
     if len(starts) < _FEWEST_ROWS:
         return None
     for x in dict.fromkeys(map(round, starts)):
-        cut = [_halves(line, x) for line in lines]
-        start = 0
-        for parted, group in groupby(_parted(cut, x)):
-            end = start + len(list(group))
-            if parted and _are_two(cut[start:end]):
-                return Seam(start, end, x)
-            start = end
+        if seam := next(_seams(lines, x), None):
+            # A title may start a little to the left of its table's labels.
+            band = lines[seam.start : seam.end]
+            clear = max(p.right for line in band for p in line.pieces if p.left < x) + 1
+            wider = (s for s in _seams(lines, clear) if s.start < seam.start and s.end >= seam.end)
+            return next(wider, seam)
     return None
+
+
+def _seams(lines: Sequence[Line], x: float) -> Iterator[Seam]:
+    cut = [_halves(line, x) for line in lines]
+    blanks = accumulate((a.gap_to(b) > WIDEST_GAP for a, b in pairwise(lines)), initial=0)
+    start = 0
+    for (parted, _), group in groupby(zip(_parted(cut, x), blanks, strict=True)):
+        end = start + len(list(group))
+        if parted and _are_two(cut[start:end]):
+            yield Seam(start, end, x)
+        start = end
 
 
 def is_running_text(pieces: Sequence[Piece]) -> bool:

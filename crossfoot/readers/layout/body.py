@@ -9,6 +9,7 @@ from statistics import median
 from crossfoot.document.raw import RawCell
 from crossfoot.readers.layout.columns import Columns
 from crossfoot.readers.layout.lines import UNKNOWN, Line, Piece, is_unfinished, unwrapped
+from crossfoot.readers.tables.labels import is_time
 
 _LOWER_CASE = re.compile(r"\(?[a-z]+\b|\$\d")
 _UNNAMED = "one of its characters is cut off, or has no name in the file"
@@ -93,6 +94,7 @@ def _same_row(
         return bool(row.label) and (line.has_values or gap < 0.3) and not _is_section(row)
     runs_on = _LOWER_CASE.match(line.label[0].text) is not None
     alike = bool(row.label) and row.label[-1].bold == line.label[0].bold
+    alike &= abs(row.lines[-1].size - line.lines[0].size) < 0.12 * line.lines[0].size
     if row.has_values:
         if _is_section(line) or (after and line.lines[0].gap_to(after.lines[0]) < -0.25):
             return False
@@ -102,6 +104,8 @@ def _same_row(
         return False
     if runs_on or is_unfinished(row.label[-1].text) or row.label[-1].text.endswith(","):
         return True
+    if is_time(unwrapped(piece.text for piece in row.label)):
+        return False
     spaced = usual is not None and usual > 0.2
     return alike and (tight or not spaced) and _is_full(row, line, columns)
 

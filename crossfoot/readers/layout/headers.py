@@ -8,7 +8,7 @@ headers below repeat, or by what it is centred on.
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from crossfoot.document.model import Place
@@ -24,14 +24,19 @@ from crossfoot.readers.layout.lines import (
     piece_of,
     unwrapped,
 )
+from crossfoot.readers.tables.labels import is_time
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _DATED = re.compile(rf".*{_YEAR.pattern}\S{{0,3}}")
 _MONTH = re.compile(r"(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)[a-z]*\.?", re.I)
-_DAY = re.compile(r"\d\d?,?")
-_DAY_AND_YEAR = re.compile(rf"{_MONTH.pattern} \d\d?,? {_YEAR.pattern}$", re.I)
+_DAY_OF_MONTH = re.compile(rf"\b{_MONTH.pattern} \d\d?\b,?", re.I)
+_DAY_AND_YEAR = re.compile(rf"{_DAY_OF_MONTH.pattern} {_YEAR.pattern}$", re.I)
+_ONE_PHRASE = re.compile(rf"\([^()]*\)|(?:[^\d]* (?:ended|of|at) )?{_DAY_OF_MONTH.pattern}", re.I)
 _OVER_SEVERAL = re.compile(r"^\(.*\)$|\b(?:ended|ending|as of|as at)\b", re.I)
 _NOTE = re.compile(r"\(.*\)")
+
+_Cut = tuple[Line, list[Piece], list[Piece]]
+"""A line, its pieces over the labels, and those over the columns."""
 
 
 @dataclass(slots=True)
@@ -52,7 +57,8 @@ class _Header:
 def header_cells(lines: Sequence[Line], columns: Columns) -> list[RawCell]:
     """Row by row; column 0 is the corner."""
     stack = _Stack(columns)
-    cut = [(line, *_cut(line, columns)) for line in lines]
+    one_day = sum(bool(_DAY_OF_MONTH.search(line.text)) for line in lines) == 1
+    cut = list(_with_whole_notes([(line, *_cut(line, columns, one_day)) for line in lines]))
     stack.reserve([piece for _, _, pieces in cut for piece in pieces])
     for line, _, pieces in reversed(cut):
         stack.add(line, pieces)
@@ -69,18 +75,45 @@ def header_cells(lines: Sequence[Line], columns: Columns) -> list[RawCell]:
         )
         for header in stack.headers
     ]
-    if corner := [(line, piece) for line, label, _ in cut for piece in label]:
-        text, place = " ".join(p.text for _, p in corner), corner[0][0].place_of(corner[0][1].words)
-        cells.append(RawCell(depth, 0, text, header=True, place=place))
+    corner = [(line, piece) for line, label, _ in cut for piece in label]
+    # A title keeps a row of its own over a note of scale, which its words might seem to qualify.
+    if depth and len(corner) > 1 and read_note(corner[-1][1].text).scale:
+        cells += [_corner(corner[:-1], depth - 1), _corner(corner[-1:], depth)]
+    elif corner:
+        cells.append(_corner(corner, depth))
     return sorted(cells, key=lambda cell: (cell.row, cell.column))
 
 
-def _cut(line: Line, columns: Columns) -> tuple[list[Piece], list[Piece]]:
+def _corner(pieces: list[tuple[Line, Piece]], row: int) -> RawCell:
+    text, (line, first) = " ".join(piece.text for _, piece in pieces), pieces[0]
+    return RawCell(row, 0, text, header=True, place=line.place_of(first.words))
+
+
+def _with_whole_notes(cut: list[_Cut]) -> Iterator[_Cut]:
+    """A note in brackets that has lines to itself is one piece, however it wraps."""
+    held: list[_Cut] = []
+    for line, label, pieces in cut:
+        if len(pieces) == 1 and (held or pieces[0].text.startswith("(")):
+            held.append((line, label, pieces))
+            parts = [each[0] for _, _, each in held]
+            text = " ".join(part.text for part in parts)
+            if text.count("(") <= text.count(")"):
+                whole = replace(max(parts, key=lambda part: part.right - part.left), text=text)
+                yield line, [piece for _, corner, _ in held for piece in corner], [whole]
+                held = []
+        else:
+            yield from (*held, (line, label, pieces))
+            held = []
+    yield from held
+
+
+def _cut(line: Line, columns: Columns, one_day: bool) -> tuple[list[Piece], list[Piece]]:
     """The line's text over the labels, and its pieces over the columns."""
     start = columns.room(0, 0)[0]
     for number, (piece, after) in enumerate(pairwise(line.pieces)):
         # In "Years ended June 30, 2024   2023", the words are for every year.
-        if after.is_year and piece.centre < columns[0].right and _DAY_AND_YEAR.search(piece.text):
+        leads = one_day and after.is_year and piece.centre < columns[0].right
+        if leads and _DAY_AND_YEAR.search(piece.text):
             words, year = piece_of(piece.words[:-1]), piece_of(piece.words[-1:])
             return [*line.pieces[:number], words], [year, *line.pieces[number + 1 :]]
     left = [piece for piece in line.pieces if piece.centre < start]
@@ -94,14 +127,15 @@ def _cut(line: Line, columns: Columns) -> tuple[list[Piece], list[Piece]]:
 
 def _parts(piece: Piece, line: Line, columns: Columns) -> Iterator[Piece]:
     """Headers of narrow columns can stand as close as the words of one."""
+    if _ONE_PHRASE.fullmatch(piece.text):
+        yield piece
+        return
     words, start = piece.words, 0
     rules = _rules_under(line)
     space = line.frame.space * line.size
     gaps = [after.left - word.right for word, after in pairwise(words)]
     for end, (word, after) in enumerate(pairwise(words), 1):
         if columns.nearest(word.left, word.right) == columns.nearest(after.left, after.right):
-            continue
-        if _MONTH.fullmatch(word.text) and _DAY.fullmatch(after.text):
             continue
         gap = gaps[end - 1]
         wider = gap > 1.4 * space and (len(gaps) == 1 or gap > 1.3 * min(gaps))
@@ -140,7 +174,7 @@ class _Stack:
 
     def reserve(self, pieces: list[Piece]) -> None:
         """Note the columns that have a header of their own, on whichever line."""
-        self._dated = {self._own(piece) for piece in pieces if piece.is_year}
+        self._dated = {self._own(piece) for piece in pieces if _DATED.fullmatch(piece.text)}
         self._headed = {
             self._own(piece)
             for piece in pieces
@@ -149,8 +183,13 @@ class _Stack:
 
     def add(self, line: Line, pieces: list[Piece]) -> None:
         rules = _rules_under(line)
+        if len(pieces) == 1 and len(rules) > 1:
+            # A broken rule is still one, if the only words above it are centred on the whole.
+            whole = Rule(min(r.left for r in rules), max(r.right for r in rules), rules[0].y)
+            if abs((whole.left + whole.right) / 2 - pieces[0].centre) < line.size / 2:
+                rules = [whole] if _OVER_SEVERAL.search(pieces[0].text) else rules
         ruled = [_rule_under(piece.left, piece.right, rules) for piece in pieces]
-        shares = self._shares(pieces)
+        shares = self._shares(pieces) or self._shares_from_below(pieces)
         taken = -1
         for number, (piece, rule) in enumerate(zip(pieces, ruled, strict=True)):
             below = self._top[self._own(piece)]
@@ -159,8 +198,9 @@ class _Stack:
                 below.piece, below.line = piece, line
                 taken = below.last
                 continue
-            span = self._ruled(rule, piece) if rule and ruled.count(rule) == 1 else None
-            span = span or self._noted(piece, pieces)
+            span = self._noted(piece, pieces)
+            if span is None and rule and ruled.count(rule) == 1:
+                span = self._ruled(rule, piece)
             if span is None and len(pieces) == len(self._columns):
                 span = number, number
             first, last = span or (shares[number] if shares else self._centred(piece, pieces))
@@ -255,6 +295,15 @@ class _Stack:
             if within and texts[skipped:] == pattern * len(pieces):
                 return shares
         return []
+
+    def _shares_from_below(self, pieces: list[Piece]) -> list[tuple[int, int]]:
+        """Dates alone on the lowest line, each centred under an equal share of the headers."""
+        width, spare = divmod(len(self._top), len(pieces) or 1)
+        if self.headers or spare or width < 3 or not all(is_time(p.text) for p in pieces):
+            return []
+        shares = [(n, n + width - 1) for n in range(0, len(self._top), width)]
+        centred = (self._off_centre(p, *s) < 0.5 for p, s in zip(pieces, shares, strict=False))
+        return shares if all(centred) else []
 
     def _centred(self, piece: Piece, pieces: list[Piece]) -> tuple[int, int]:
         """The widest run of free columns that has the piece at its centre."""

@@ -26,6 +26,8 @@ _UNFINISHED = re.compile(
     r"(?:[&/(-]|\b(?:and|or|of|for|to|in|on|by|from|with|the|at|per|than|vs\.?|versus))$"
 )
 _DAMAGED_FIGURE = re.compile(r"\W*\d[\d\W]*")
+_RANGE = re.compile(r"(?=.*[.%])\$?\d+(?:\.\d+)? ?%? ?(?:[-–—]|to) ?\$?\d+(?:\.\d+)? ?%?")
+_YEARS = re.compile(r"(?:19|20)\d\d [-–—] (?:19|20)\d\d")
 _MARK = re.compile(r"\(\w\)")
 _WIDE_GAP = 1.45
 """In characters: more than any one space, and less than two of a typewriter's."""
@@ -96,6 +98,8 @@ class Line:
     bottom: float
     frame: Frame
     place: Place
+    marks: Sequence[Word] = ()
+    """Raised footnote marks. Beside larger type in another column, a figure may pass for one."""
 
     @property
     def left(self) -> float:
@@ -164,6 +168,8 @@ def overlap(left: float, right: float, other_left: float, other_right: float) ->
 def _is_value(text: str) -> bool:
     if UNKNOWN in text:
         return _DAMAGED_FIGURE.fullmatch(text) is not None
+    if _RANGE.fullmatch(text):
+        return True
     return bool(parse_figure(text) or is_nil(text) or is_missing(text) or parse_figure(text, ","))
 
 
@@ -195,6 +201,8 @@ def _is_justified(words: Sequence[Word], gaps: list[float]) -> bool:
 def _pieces(run: list[Word]) -> list[Piece]:
     """Figures in narrow columns stand closer than a wide gap, and are parted here."""
     groups: list[list[Word]] = []
+    if 1 < len(run) < 6 and _is_range(run):
+        return [piece_of(run)]
     end = len(run)
     while end and (start := _figure_start(run, end)) is not None:
         groups.append(run[start:end])
@@ -207,6 +215,13 @@ def _pieces(run: list[Word]) -> list[Piece]:
         groups = groups[: apart[-1] + 1] if apart else []
         groups.append(run[: len(run) - sum(map(len, groups))])
     return [piece_of(group) for group in reversed(groups)]
+
+
+def _is_range(run: list[Word]) -> bool:
+    """As in "1.5% - 4.8%", where the dash is no nil."""
+    tight = all(_is_one_space(*pair) for pair in pairwise(run))
+    text = " ".join(word.text for word in run)
+    return tight and bool(_RANGE.fullmatch(text) or _YEARS.fullmatch(text))
 
 
 def _has_distant_sign(group: list[Word]) -> bool:

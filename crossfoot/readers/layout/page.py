@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, groupby, pairwise
 from operator import attrgetter
 from statistics import median
@@ -34,7 +35,7 @@ def page_lines(words: list[Word], rules: list[Rule], place: Place) -> list[Line]
 
 
 def _sides(band: Sequence[Line], x: float) -> tuple[list[Line], list[Line]]:
-    words = [word for line in band for word in line.words]
+    words = [word for line in band for word in (*line.words, *line.marks)]
     rules, place = band[0].frame.rules, band[0].place
     left, right = [w for w in words if w.left < x], [w for w in words if w.left >= x]
     return _lines(left, rules, place), _lines(right, rules, place)
@@ -64,9 +65,26 @@ def _lines(words: list[Word], rules: Sequence[Rule], place: Place) -> list[Line]
     lines = []
     for level in _levels(words):
         main = sorted(level, key=_size)[len(level) * 2 // 3]
-        if kept := list(_mended(sorted(level, key=lambda word: word.left), main)):
-            lines.append(Line(kept, main.top, main.bottom, frame, place))
+        level.sort(key=lambda word: word.left)
+        marks = [word for number, word in enumerate(level) if _is_mark(level, number, main)]
+        kept = list(_mended([word for word in level if word not in marks], _size(main)))
+        if lines and any(word.text == ")" for word in kept):
+            lines[-1], kept = _closed(lines[-1], kept)
+        if kept:
+            lines.append(Line(kept, main.top, main.bottom, frame, place, marks))
     return lines
+
+
+def _closed(above: Line, words: list[Word]) -> tuple[Line, list[Word]]:
+    """A bracket with a cell of its own can drop a line below its figure. It is put back."""
+    upper, rest = list(above.words), list(words)
+    for number, word in enumerate(upper):
+        if word.text.count("(") > word.text.count(")") and word.text[-1].isdigit():
+            near = (w for w in rest if w.text == ")" and abs(w.left - word.right) < above.size / 3)
+            if closer := next(near, None):
+                upper[number] = word._replace(text=f"{word.text})", right=closer.right)
+                rest.remove(closer)
+    return replace(above, words=upper), rest
 
 
 def _space(words: list[Word]) -> float:
@@ -94,14 +112,21 @@ def _levels(words: list[Word]) -> Iterator[list[Word]]:
     yield level
 
 
-def _mended(words: list[Word], main: Word) -> Iterator[Word]:
-    """Without raised footnote marks, and with words that were drawn in parts made whole."""
-    size = _size(main)
+def _is_mark(level: list[Word], number: int, main: Word) -> bool:
+    """Small digits that stand alone are a figure, set at the top of its cell."""
+    word, size = level[number], _size(main)
+    raised = word.bottom < main.bottom - 0.18 * size and _size(word) < 0.9 * size
+    if not (raised and is_footnote_mark(word.text)):
+        return False
+    near = pairwise(level[max(number - 1, 0) : number + 2])
+    attached = any(after.left - before.right < size for before, after in near)
+    return attached or number == 0 or not word.text.isdigit()
+
+
+def _mended(words: list[Word], size: float) -> Iterator[Word]:
+    """With words that were drawn in parts made whole."""
     last: Word | None = None
     for word in words:
-        raised = _size(word) < 0.9 * size and word.bottom < main.bottom - 0.18 * size
-        if raised and is_footnote_mark(word.text):
-            continue
         if last and word.text == last.text and abs(word.left - last.left) < 0.1 * size:
             continue  # Drawn twice, to look bold.
         if last and abs(word.left - last.right) < 0.06 * size and not _both_figures(last, word):

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from crossfoot.document.raw import Paragraph
 from crossfoot.readers.headings import Look, heading_level, is_page_number
-from crossfoot.readers.layout.lines import Line, unwrapped
+from crossfoot.readers.layout.lines import Line, is_unfinished, unwrapped
 
 _BULLET = re.compile(r"[•●◦▪■·*\ufffd-]|\(\w\)|\d\d?[.)]")
 _LONGEST_RUN_IN = 8
@@ -56,13 +56,15 @@ def _runs_on(line: Line, below: Line) -> bool:
         return False
     if _BULLET.fullmatch(first.text) and (finished or len(below.pieces) > 1 or len(first.text) < 2):
         return False
-    if first.text[0].islower() and not (_is_heading(line) and gap > 0.55) and not finished:
+    is_full = line.right + first.right - first.left + 2 * line.size > line.frame.full
+    is_title = _is_heading(line) and (gap > 0.55 or not (is_full or is_unfinished(line.text)))
+    if first.text[0].islower() and not (finished or is_title):
         return gap < 1.4 or line.frame is not below.frame
     if gap > 0.55 or _is_heading(line) != _is_heading(below):
         return False
     if finished and (line.frame is not below.frame or below.left > line.left + line.size):
         return False
-    return line.right + first.right - first.left + 2 * line.size > line.frame.full
+    return is_full
 
 
 def _is_heading(line: Line) -> bool:

@@ -12,7 +12,7 @@ _INTRODUCES = re.compile(r"\b(?:follow(?:s|ing)|below|were|was|is|are)\b|\w\w\. 
 _MARK = re.compile(r"\(\d\)")
 _MOST_LINES_BETWEEN_ROWS = 8
 _MOST_LINES_ABOVE = 16
-_WIDEST_GAP = 3.2
+WIDEST_GAP = 3.2
 """In line heights."""
 
 
@@ -78,7 +78,7 @@ def _last_row(lines: Sequence[Line], first: int) -> int:
     for number in range(first + 1, len(lines)):
         line = lines[number]
         between = lines[last + 1 : number]
-        if lines[number - 1].gap_to(line) > _WIDEST_GAP or len(between) > _MOST_LINES_BETWEEN_ROWS:
+        if lines[number - 1].gap_to(line) > WIDEST_GAP or len(between) > _MOST_LINES_BETWEEN_ROWS:
             break
         if is_figure_row(line):
             if not _continues(lines[last], between, line, seen, edge):
@@ -175,7 +175,8 @@ def _header(lines: Sequence[Line], floor: int, first: int, edge: float) -> tuple
     top = first
     for number in range(first - 1, max(floor, first - _MOST_LINES_ABOVE) - 1, -1):
         line, gap = lines[number], lines[number].gap_to(lines[number + 1])
-        if gap > (1.6 if headers else _WIDEST_GAP) or (headers and headers[-1] - number > 3):
+        widest = 2.2 if len(line.pieces) > 1 and line.pieces[-1].bold else 1.6
+        if gap > (widest if headers else WIDEST_GAP) or (headers and headers[-1] - number > 3):
             break
         if _is_prose(line, edge) and (headers or _is_sentence(line) or first - number > 2):
             break
@@ -193,13 +194,18 @@ def _header(lines: Sequence[Line], floor: int, first: int, edge: float) -> tuple
         top = number
     if headers:
         return headers[-1], headers[0] + 1
-    section = top < first and len(lines[first - 1].words) < 6 and lines[first - 1].text[-1] == ":"
-    return first - section, first - section
+    above = lines[first - 1]
+    section = top < first and len(above.words) < 6 and above.text[-1] == ":"
+    start = first - (section and not above.text[0].islower())
+    return start, start
 
 
 def _ends_header(line: Line, below: Line, edge: float, headers: list[int]) -> bool:
     """A header may be left at the foot of the page before, but it is rarely cut in two."""
-    return line.place.page == below.place.page or (bool(headers) and not _is_header(line, edge))
+    if line.place.page == below.place.page:
+        return True
+    alike = abs(line.size - below.size) < 0.05 * below.size
+    return bool(headers) and not (alike and _is_header(line, edge))
 
 
 def _is_header(line: Line, edge: float) -> bool:
