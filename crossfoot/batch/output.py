@@ -96,8 +96,9 @@ def _flat(row: Record) -> Record:
 
 def _source(source: Record) -> str:
     paths = (path_words(source.get(name, ())) for name in ("row_path", "column_path"))
-    places = (f"{name} {source[name]}" for name in ("sheet", "page", "line") if source[name])
-    facts = filter(None, [*paths, *places])
+    names = ("sheet", "page") if source["page"] else ("sheet", "line")
+    places = (f"{name} {source[name]}" for name in names if source[name])
+    facts = filter(None, [*paths, *places, source["page"] and source.get("heading")])
     return f"{source['reference']} = {source['raw']} ({' | '.join(facts)})"
 
 

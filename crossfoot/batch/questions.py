@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from itertools import groupby, islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -113,7 +114,10 @@ def _csv_rows(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def _sheet_rows(path: Path) -> Iterator[list[str]]:
-    grids = (block for block in formats.of_file(path).blocks() if isinstance(block, Grid))
+    """The first sheet whole: a blank column does not part the user's notes from the questions."""
+    content = formats.of_file(path)
+    blocks = import_module(f"crossfoot.readers.{content.reader}").blocks(content.data, None)
+    grids = (block for block in blocks if isinstance(block, Grid))
     for grid in islice(grids, 1):
         for _, cells in groupby(grid.cells, lambda cell: cell.row):
             texts = {cell.column: cell.text for cell in cells}

@@ -92,7 +92,7 @@ def _answer(document: Document, question: str, settings: Settings) -> Record:
             model=settings.model,
             glossary=settings.glossary,
         )
-        return answer.to_dict()
+        return dict(answer.to_dict())
     except ModelError:
         raise
     except Exception as error:  # Whatever one question does, the others are still answered.

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
@@ -29,11 +28,11 @@ def prediction(trace: Trace | None) -> list[float | str]:
     value = trace.value
     if isinstance(value, bool):
         return ["yes" if value else "no"]
-    if not isinstance(value, Fraction):
-        return [value] if isinstance(value, str) else list(value)
+    members = value if isinstance(value, tuple) else (value,)
     unitless = any(step.operation in ("divide", "count") for step in trace.steps)
     in_percent = any("%" in source.item.raw for source in trace.sources)
-    return [float(value * 100 if in_percent and not unitless else value)]
+    factor = 100 if in_percent and not unitless else 1
+    return [each if isinstance(each, str) else float(each * factor) for each in members]
 
 
 def _case(record: Record, document: Document) -> Case:

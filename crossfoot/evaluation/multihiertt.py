@@ -52,9 +52,11 @@ def _is_program(trace: Trace) -> bool:
 def _span(trace: Trace) -> str:
     if isinstance(trace.value, bool):
         return "yes" if trace.value else "no"
-    if isinstance(trace.value, Fraction):
-        return decimal_text(Fraction(f"{float(trace.value):.5f}"))
-    return text.joined(trace.value)
+    members = trace.value if isinstance(trace.value, tuple) else (trace.value,)
+    return " ".join(
+        each if isinstance(each, str) else decimal_text(Fraction(f"{float(each):.5f}"))
+        for each in members
+    )
 
 
 def _scores(qa: Record, trace: Trace | None) -> Scores:

@@ -40,10 +40,12 @@ def prediction(trace: Trace | None) -> tuple[list[str], str]:
     value, scale = trace.value, trace.scale or Fraction(1)
     if isinstance(value, bool):
         return ["yes" if value else "no"], ""
-    if not isinstance(value, Fraction):
-        return [value] if isinstance(value, str) else list(value), ""
+    members = value if isinstance(value, tuple) else (value,)
+    numbers = [member for member in members if isinstance(member, Fraction)]
+    if not numbers:
+        return list(map(str, members)), ""
     name = "percent" if trace.unit in PROPORTIONS else _NAMES.get(scale, "")
-    return [decimal_text(round(value * scale / _SCALES[name], 4))], name
+    return [decimal_text(round(number * scale / _SCALES[name], 4)) for number in numbers], name
 
 
 def _case(record: Record, qa: Record, page: Document) -> Case:

@@ -2,7 +2,6 @@
 
 import re
 import string
-from collections.abc import Iterable
 
 from crossfoot.document.figures import parse_figure
 
@@ -22,10 +21,6 @@ def match(gold: str, predicted: str) -> tuple[float, float]:
     shared = len(set(wanted) & set(given))
     f1 = 2 * shared / (len(set(wanted)) + len(set(given))) if shared else 0.0
     return float(wanted == given), f1
-
-
-def joined(labels: str | Iterable[str]) -> str:
-    return labels if isinstance(labels, str) else " ".join(labels)
 
 
 def _token(word: str) -> str:

@@ -5,6 +5,7 @@ from openpyxl import Workbook
 
 from crossfoot import CrossfootError
 from crossfoot.batch.questions import read_questions
+from tests.readers.files import as_workbook
 
 ASKED = [("sales.csv", "Sales in €, 2024?"), ("report.html", 'The "net" figure')]
 CLEAN = 'file,question\nsales.csv,"Sales in €, 2024?"\nreport.html,"The ""net"" figure"\n'
@@ -85,3 +86,11 @@ def test_a_faulty_row_is_kept_with_its_reason(content, fault):
 def test_a_faulty_file_is_refused_with_its_cause(content, cause):
     with pytest.raises(CrossfootError, match=cause):
         read(content)
+
+
+def test_notes_beyond_a_blank_column_stay_with_their_questions(tmp_path):
+    rows = [("file", "question", None, "owner", "due")]
+    rows += [("a.csv", f"Sales in {year}?", None, f"Ann {year}", 3) for year in (2022, 2023, 2024)]
+    (tmp_path / "q.xlsx").write_bytes(as_workbook(rows))
+    owners = [entry.fields["owner"] for entry in read_questions(tmp_path / "q.xlsx")]
+    assert owners == ["Ann 2022", "Ann 2023", "Ann 2024"]

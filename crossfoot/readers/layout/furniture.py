@@ -87,7 +87,7 @@ def _offset(page: Sequence[Line]) -> int | None:
         return None
     ends = (word.text for word in (last.words[-1], last.words[0]))
     printed = next((int(text) for text in ends if text.isdecimal() and len(text) < 4), None)
-    return None if printed is None else printed - (last.place.page or 0)
+    return None if printed is None else printed - int(last.place.page or 0)
 
 
 def _is_running_foot(page: Sequence[Line], number: int, feet: Counter[str], pages: int) -> bool:

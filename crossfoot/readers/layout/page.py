@@ -62,7 +62,7 @@ def _lines(words: list[Word], rules: Sequence[Rule], place: Place) -> list[Line]
         return []
     right = max(word.right for word in words)
     frame = Frame(min(word.left for word in words), right, right, _space(words), rules)
-    lines = []
+    lines: list[Line] = []
     for level in _levels(words):
         main = sorted(level, key=_size)[len(level) * 2 // 3]
         level.sort(key=lambda word: word.left)
