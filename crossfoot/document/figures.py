@@ -99,7 +99,9 @@ def parse_figure(text: str, decimal: str = ".") -> Figure | None:
     As in a ledger, "2,350 CR" is negative and "2,350 DR" positive. "₹2,350 Cr" is in crores.
     """
     if decimal == "." and _BARE.fullmatch(text):
-        return Figure(text, Fraction(Decimal(text.replace(",", ""))), 0, len(text))
+        whole, _, cents = text.replace(",", "").partition(".")
+        value = Fraction(int(whole + cents), 10 ** len(cents)) if cents else Fraction(int(whole))
+        return Figure(text, value, 0, len(text))
     written = _narrowed(text).strip().removeprefix("'")
     if written[:1] == "<" and written[-1] == ">":
         written = f"({written[1:-1]})"

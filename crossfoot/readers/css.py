@@ -44,6 +44,8 @@ class Style:
     keeps_room: bool
     """Whether the element takes up its place even when hidden."""
     block: bool
+    flows: bool
+    """Whether it is inline by its tag, and not raised."""
     boxed: bool
     """Whether it stands in the line as a box of its own."""
     boxes: bool
@@ -97,6 +99,9 @@ class StyleSheet(dict[Selection, Style]):
 
     def __missing__(self, selection: Selection) -> Style:
         tag, classes, name, inline, ancestors = selection
+        if not self._rules:
+            style = self[selection] = _style(tag, _properties(inline or ""), ancestors)
+            return style
         names = {tag, f"#{name}", *(f".{each}" for each in (classes or "").split())}
         rules = sorted(
             rule
@@ -162,6 +167,7 @@ def _style(tag: str, css: dict[str, str], ancestors: Ancestors) -> Style:
     unseen = display == "none" or css.get("visibility") in ("hidden", "collapse")
     inline = display.startswith("inline") or display == "contents"
     sized, spacing = "width" in css or "min-width" in css, css.get("white-space")
+    raised = tag == "sup" or _is_raised(css)
     return Style(
         # A page that hides the whole of itself has a script that shows it.
         hidden=tag in _HIDDEN_TAGS or struck or (unseen and tag not in ("html", "body")),
@@ -170,9 +176,10 @@ def _style(tag: str, css: dict[str, str], ancestors: Ancestors) -> Style:
         or (not inline if tag in BLOCKS else display in _BLOCK_DISPLAYS and tag != "br"),
         boxed=(display.startswith("inline-") and (tag in BLOCKS or sized))
         or display == "table-cell",
+        flows=tag not in BLOCKS and not raised,
         boxes=display.endswith(("flex", "grid")),
         keeps_lines=spacing.startswith(("pre", "break")) if spacing else tag == "pre" or None,
-        raised=tag == "sup" or _is_raised(css),
+        raised=raised,
         shifted=tag == "sub" or css.get("vertical-align") in ("top", "text-top"),
         bold=_is_bold(tag, css.get("font-weight", "bold" if "bold" in font else "")),
         italic=_is_italic(tag, css),

@@ -4,13 +4,11 @@ One pass over the page gathers visible text into runs. A run ends with its cell,
 table, at the edge of any block element.
 """
 
-import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 from crossfoot.document.raw import Block, Paragraph, RawCell
-from crossfoot.readers import limits
 from crossfoot.readers.css import BLOCKS, NO_ANCESTORS, Ancestors, Style, StyleSheet
 from crossfoot.readers.elements import Element
 from crossfoot.readers.headings import Look, heading_level, is_page_number
@@ -27,7 +25,6 @@ _BODY_POINTS = 10
 _LARGE_POINTS = 14
 _BREAK = "\0"
 """Stands in a run for the end of a line, since a line end in the file is only a space."""
-_BREAKS = re.compile(" ?\0[ \0]*")
 
 
 def blocks(markup: str, progress: Progress | None = None) -> list[Block]:
@@ -83,8 +80,11 @@ class _Run:
 
     def text(self, line_end: str = " ") -> str:
         text = "".join(self.parts)
-        text = " ".join((text if text.isascii() else INVISIBLE.sub("", text)).split()).strip(" \0")
-        return _BREAKS.sub(line_end, text) if _BREAK in text else text
+        if not text.isascii() and not text.replace(_BREAK, "").replace("\xa0", "").isprintable():
+            text = INVISIBLE.sub("", text)
+        if _BREAK not in text:
+            return " ".join(text.split())
+        return line_end.join(filter(None, [" ".join(line.split()) for line in text.split(_BREAK)]))
 
 
 class _Outer(NamedTuple):
@@ -114,6 +114,7 @@ class _Walk:
         self._cell: Element | None = None
         self._outer: list[_Outer] = []
         self._covered = 0
+        """How many cells the tables so far cover."""
 
     def blocks(self) -> list[Block]:
         events, position = self._elements.events, 0
@@ -141,15 +142,16 @@ class _Walk:
         tag, attributes, sheet = element.tag, element.attributes, self._sheet
         name = attributes.get("id") if sheet.ids and attributes.get("id") in sheet.ids else None
         style = sheet[tag, attributes.get("class"), name, attributes.get("style"), self._ancestors]
-        is_cell = self._cell is None and tag in ("td", "th") and self._table is not None
+        table = self._table
+        is_cell = self._cell is None and tag in ("td", "th") and table is not None
         if style.hidden or "hidden" in attributes:
             self._pass_over(element, is_cell, style.keeps_room and "hidden" not in attributes)
             return False
-        if is_cell and element.last == element.first + 1:
-            self._claim(element)
+        if is_cell and table and element.last == element.first + 1:
+            table.claim(attributes)
             self._run.parts.append(" ")  # Stray text on its two sides is not one word.
             return False
-        if tag == "pre" and self._table is None:
+        if tag == "pre" and table is None:
             self._preformatted(element)
             return False
         navigates = tag == "a" and attributes.get("href", "").startswith("#")
@@ -157,6 +159,8 @@ class _Walk:
             self._enter_block(element, tag, is_cell)
         elif tag == "br":
             self._break_line(element)
+        elif style.flows and not self._run.parts:
+            pass  # Most are the font of a whole cell, and this is quicker to tell.
         elif not self._enter_inline(element, style, navigates):
             return False
         self._open.append((element, style, self._look, self._ancestors))
@@ -226,8 +230,8 @@ class _Walk:
         self._blocks += self._markup.placed(plain.blocks(text), text, self._markup.start(element))
 
     def _pass_over(self, element: Element, is_cell: bool, keeps_room: bool) -> None:
-        if is_cell and keeps_room:
-            self._claim(element)
+        if is_cell and keeps_room and self._table:
+            self._table.claim(element.attributes)
         elif element.tag == "tr" and self._table and self._cell is None:
             if keeps_room:
                 self._table.start_row()
@@ -246,7 +250,7 @@ class _Walk:
                     self._run.last = self._markup.start(element) or self._run.last
                 return
             self._outer.append(_Outer(element, table, self._cell, self._run, self._blocks))
-            self._blocks, self._run = table.inner, _Run()
+            self._blocks, self._run, self._covered = table.inner, _Run(), table.covered
             table = self._table = self._cell = None
         if table and (is_cell or tag == "caption"):
             self._end_paragraph()
@@ -259,17 +263,17 @@ class _Walk:
             self._end_paragraph()
             start = self._run.start = self._markup.start(element)
             if tag == "table" and not table and not is_frame(element, self._elements):
-                self._table = Table(element, self._markup.place(start))
+                self._table = Table(element, self._markup.place(start), self._covered)
             if self._progress and start and tag == "table":
                 self._progress(start, self._markup.length)
 
     def _leave_block(self, element: Element) -> None:
-        table = self._table
         if element is self._cell:
             self._end_cell(element)
         elif self._cell is not None:
             self._run.part()
         else:
+            table = self._table
             self._end_paragraph()
             if table and element.tag == "tr":
                 table.column = None
@@ -277,17 +281,11 @@ class _Walk:
                 table.start_group("tbody")
             elif table and element is table.element:
                 self._blocks.extend(table.blocks(self._markup.source))
-                self._table = None
+                self._table, self._covered = None, table.covered
             if self._outer and element is self._outer[-1].around:
                 _, self._table, self._cell, self._run, self._blocks = self._outer.pop()
                 self._run.part()
-
-    def _claim(self, element: Element) -> tuple[int, int, int]:
-        assert self._table
-        column, rowspan, colspan = self._table.claim(element)
-        self._covered += rowspan * colspan
-        limits.CELLS.check(self._covered)
-        return column, rowspan, colspan
+                self._table.covered = self._covered
 
     def _end_cell(self, element: Element) -> None:
         assert self._table
@@ -295,7 +293,7 @@ class _Walk:
         if element.tag == "caption":
             self._table.caption = run.text()
             return
-        column, rowspan, colspan = self._claim(element)
+        column, rowspan, colspan = self._table.claim(element.attributes)
         if run.look and (text := run.text("\n")):
             header = element.tag == "th" or self._open[-2][0].tag == "thead"
             place = self._markup.cell_place(run.start, run.last)

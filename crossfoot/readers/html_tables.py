@@ -1,8 +1,9 @@
 """The HTML table model: where each cell lands, and what a table within a table is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from crossfoot.document.figures import parse_figure
 from crossfoot.document.model import Place
@@ -15,7 +16,6 @@ from crossfoot.readers.tables.stacks import unstacked
 
 GROUPS = {"thead": 0, "tbody": 1, "tfoot": 2}
 """The row groups, and the order in which they are shown whatever the order in the file."""
-_TO_THE_END = 10**9
 _LEADING_DIGITS = re.compile(r"\s*\+?([0-9]{1,12})")
 
 
@@ -23,6 +23,8 @@ _LEADING_DIGITS = re.compile(r"\s*\+?([0-9]{1,12})")
 class Table:
     element: Element
     place: Place
+    covered: int
+    """How many cells it and the tables before it cover."""
     cells: list[RawCell] = field(default_factory=list)
     caption: str = ""
     inner: list[Block] = field(default_factory=list)
@@ -58,21 +60,23 @@ class Table:
         repeated = tag == "thead" and any(rank == GROUPS[tag] for _, rank in self.groups)
         self.groups.append((self.row + 1, GROUPS["tbody" if repeated else tag]))
 
-    def claim(self, element: Element) -> tuple[int, int, int]:
+    def claim(self, attributes: Mapping[str, str]) -> tuple[int, int, int]:
         """Make room for the next cell of the row. Gives its column, rowspan and colspan."""
-        attributes = element.attributes
-        rowspan = (_span(attributes["rowspan"]) or _TO_THE_END) if "rowspan" in attributes else 1
         colspan = (_span(attributes["colspan"]) or 1) if "colspan" in attributes else 1
         if self.column is None:
             self.start_row()
-        first = self.column or 0
+        first, rowspan = self.column or 0, 1
         while self.taken_until and self.taken_until.get(first, 0) > self.row:
             first += 1
-        self.column = first + colspan
-        limits.COLUMNS.check(self.column)
-        if rowspan > 1:
-            self.taken_until.update(dict.fromkeys(range(first, self.column), self.row + rowspan))
-        return first, min(rowspan, self.element.rows + 1) if rowspan > 1 else 1, colspan
+        self.column = end = first + colspan
+        if "rowspan" in attributes and (rowspan := _span(attributes["rowspan"])) != 1:
+            rowspan = min(rowspan or self.element.rows + 1, self.element.rows + 1)
+            self.taken_until.update(dict.fromkeys(range(first, end), self.row + rowspan))
+        self.covered += rowspan * colspan
+        if end > limits.COLUMNS.most or self.covered > limits.CELLS.most:
+            limits.COLUMNS.check(end)
+            limits.CELLS.check(self.covered)
+        return first, rowspan, colspan
 
     def mark(self, marks: tuple[str, ...]) -> None:
         """Marks in a cell of their own are for the cell before, or else for the one after."""
@@ -117,6 +121,7 @@ class Table:
         return sorted(moved, key=lambda cell: cell.row)
 
 
+@lru_cache(maxsize=256)
 def _span(attribute: str) -> int:
     digits = _LEADING_DIGITS.match(attribute)
     span = int(digits[1]) if digits else 1

@@ -16,7 +16,9 @@ from crossfoot.readers.source import Source
 _OFFSET = "_at"
 _BLOCK = r"(?:t[dh]|table|caption|p|div|h[1-6]|li|pre|blockquote|center|d[dt]|body)(?=[\s/>])"
 _BLANK = r"(?:\s++|&nbsp;|&#160;|&#xa0;|</?(?:font|span|div|p|b|i|u|br)(?![^\s/>])[^<>]*+>)*+"
-_BLOCK_START = re.compile(rf"<(?:(td(?:\s[^<>]*+)?>){_BLANK}</td>|{_BLOCK}|br(?=[ />]))", re.I)
+_BLOCK_START = re.compile(
+    rf"<(?:(td(?:\s[^<>]*+)?>){_BLANK}</td>|(?!td[^<>]*+(?<=/)>){_BLOCK}|br(?=[ />]))", re.I
+)
 _BLOCK_EDGE = re.compile(f"</?{_BLOCK}", re.I)
 _CELL_EDGE = re.compile(r"</?t(?:[dhr]|able)[\s/>]", re.I)
 _BEFORE_TEXT = re.compile(r"(?:<[^<>]*>|\s+|&nbsp;|&#160;|&#xa0;)*+", re.I)

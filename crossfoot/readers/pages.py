@@ -16,8 +16,9 @@ _REACH = 4000
 """How many characters of markup a running header or footer may take."""
 _BREAKS = [
     re.compile(r"<hr\b"),
-    re.compile(r"break-(?:before|after) ?: ?(?:always|page)[^<>]{0,500}>(?:[^<>]{1,12}</\w+>)?"),
-    re.compile(r"break[\"']"),
+    re.compile(
+        r"break(?:[\"']|-(?:before|after) ?: ?(?:always|page)[^<>]{0,500}>(?:[^<>]{1,12}</\w+>)?)"
+    ),
 ]
 _LINE_EDGE = re.compile(r"</?(?:p|div|t[dhr]|br|center|h\d|li)\b[^<>]*>|<![^<>]*>")
 _ROW_EDGE = re.compile(r"</?t(?:r|able)\b[^<>]*>")
@@ -37,7 +38,7 @@ class Pages:
         self._starts = sorted({0, *_breaks(text)})
         extents = list(pairwise([*self._starts, len(text)])) if len(self._starts) > 1 else []
         feet = _counted([_candidates(text, *extent, foot=True) for extent in extents])
-        if 2 * len(feet) < len(extents):
+        if 2 * len(feet) <= sum(end - start > _REACH // 2 for start, end in extents):
             heads = _counted([_candidates(text, *extent, foot=False) for extent in extents])
             feet = _spread(heads, 1) if len(heads) > len(feet) else _spread(feet, -1)
         else:

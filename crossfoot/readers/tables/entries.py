@@ -14,8 +14,8 @@ from crossfoot.readers.tables.decimals import decimal_mark
 from crossfoot.readers.tables.stacks import STACKED, is_stack, unstacked
 
 INVISIBLE = re.compile(
-    r"[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
-    r"|(?<![^\s!-~])[\u200c\u200d]+"
+    r"[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
+    r"(?<![^\s!-~\u200b-\u200d][\u200c\u200d])"
 )
 """Soft hyphens, zero-width spaces, marks of direction, and joiners that join no script or emoji."""
 _ERROR = re.compile(r"#(?:(?:value|ref|num|null)!|name\?|#{3,})", re.IGNORECASE)
@@ -64,8 +64,8 @@ Line = list[Entry]
 
 def lines_of(grid: Grid) -> list[Line]:
     # A workbook's rows keep their real numbers, so none can be split.
-    if grid.place.sheet is None:
-        grid = replace(grid, cells=unstacked(grid.cells))
+    if grid.place.sheet is None and (cells := unstacked(grid.cells)) is not grid.cells:
+        grid = replace(grid, cells=cells)
     decimal = decimal_mark(grid)
     rows: dict[int, Line] = defaultdict(list)
     for cell in grid.cells:
@@ -93,7 +93,7 @@ def _read(raw: str, decimal: str) -> tuple[str, Figure | None, bool, bool]:
         raw = re.sub("[\x1c-\x1f]", "\ufffd", INVISIBLE.sub("", raw))
     text = " ".join(raw.split())
     if figure := parse_figure(text, decimal):
-        return text, figure, _YEAR.fullmatch(text) is not None, False
+        return text, figure, text[:2] in ("19", "20") and bool(_YEAR.fullmatch(text)), False
     if _RULE.fullmatch(text):
         return "", None, False, False
     return text, None, False, is_nil(text) or is_missing(text)
@@ -107,6 +107,8 @@ def _is_garbled(text: str, decimal: str) -> bool:
 
 
 def _join_signs(line: Line, decimal: str) -> Line:
+    if not any(e.figure is None and (len(e.text) < 5 or e.text[0] in ")%pbx") for e in line):
+        return line
     joined: Line = []
     for entry in line:
         before = joined[-1] if joined else None
