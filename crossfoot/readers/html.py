@@ -14,7 +14,7 @@ from crossfoot.readers.elements import Element
 from crossfoot.readers.headings import Look, heading_level, is_page_number
 from crossfoot.readers.html_tables import GROUPS, Table, is_frame, stands_alone
 from crossfoot.readers.marks import is_footnote_mark
-from crossfoot.readers.markup import Markup
+from crossfoot.readers.markup import SPACERS, Markup
 from crossfoot.readers.source import Progress
 from crossfoot.readers.tables.entries import INVISIBLE
 
@@ -148,7 +148,10 @@ class _Walk:
             self._pass_over(element, is_cell, style.keeps_room and "hidden" not in attributes)
             return False
         if is_cell and table and element.last == element.first + 1:
-            table.claim(attributes)
+            if SPACERS in attributes:
+                table.pass_spacers(attributes[SPACERS])
+            else:
+                table.claim(attributes)
             self._run.parts.append(" ")  # Stray text on its two sides is not one word.
             return False
         if tag == "pre" and table is None:

@@ -78,6 +78,12 @@ class Table:
             limits.CELLS.check(self.covered)
         return first, rowspan, colspan
 
+    def pass_spacers(self, colspans: str) -> None:
+        """Make room for blank cells. Unless a rowspan may stand among them, they count as one."""
+        apart = self.taken_until or int(_together(colspans)) > limits.SPAN.most
+        for span in colspans.split(",") if apart else [_together(colspans)]:
+            self.claim({"colspan": span})
+
     def mark(self, marks: tuple[str, ...]) -> None:
         """Marks in a cell of their own are for the cell before, or else for the one after."""
         if self.cells and self.cells[-1].row == self.row:
@@ -127,6 +133,11 @@ def _span(attribute: str) -> int:
     span = int(digits[1]) if digits else 1
     limits.SPAN.check(span)
     return span
+
+
+@lru_cache(maxsize=256)
+def _together(colspans: str) -> str:
+    return str(sum(_span(span) or 1 for span in colspans.split(",")))
 
 
 def is_frame(table: Element, elements: Elements) -> bool:

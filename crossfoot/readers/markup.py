@@ -13,11 +13,16 @@ from crossfoot.readers.elements import Element, Elements
 from crossfoot.readers.pages import Pages
 from crossfoot.readers.source import Source
 
+SPACERS = "_spacers"
+"""The attribute of a cell that stands for several blank ones: their colspans, between commas."""
 _OFFSET = "_at"
 _BLOCK = r"(?:t[dh]|table|caption|p|div|h[1-6]|li|pre|blockquote|center|d[dt]|body)(?=[\s/>])"
 _BLANK = r"(?:\s++|&nbsp;|&#160;|&#xa0;|</?(?:font|span|div|p|b|i|u|br)(?![^\s/>])[^<>]*+>)*+"
-_BLOCK_START = re.compile(
-    rf"<(?:(td(?:\s[^<>]*+)?>){_BLANK}</td>|(?!td[^<>]*+(?<=/)>){_BLOCK}|br(?=[ />]))", re.I
+_SPACER = rf"td(?:\s[^<>]*+)?(?:(?<=/)>|>{_BLANK}</td>)"
+_BLOCK_START = re.compile(rf"<(?:({_SPACER}(?:\s*+<{_SPACER})*+)|{_BLOCK}|br(?=[ />]))", re.I)
+_CELL_TAG = re.compile(r"<td[^<>]*", re.I)
+_ORDINARY_CELL = re.compile(
+    r"""<td(?:\s+(?:colspan="?(\d{1,3})"?|(?:style|v?align|width|nowrap|bgcolor)="[^"<>]*+"))*+\s*/?>"""
 )
 _BLOCK_EDGE = re.compile(f"</?{_BLOCK}", re.I)
 _CELL_EDGE = re.compile(r"</?t(?:[dhr]|able)[\s/>]", re.I)
@@ -99,4 +104,11 @@ def _as_html(text: str) -> str:
 
 def _marked(tag: re.Match[str]) -> str:
     """Most cells of a filing are spacers. They need no offset, nor the fonts of their spaces."""
-    return f"<{tag[1]}</td>" if tag[1] else f"{tag[0]} {_OFFSET}={tag.start()} "
+    if not tag[1]:
+        return f"{tag[0]} {_OFFSET}={tag.start()} "
+    spacers = tag[0].lower()
+    widths = _ORDINARY_CELL.findall(spacers)
+    if len(widths) == spacers.count("<td") and "display" not in spacers:
+        # Nor, if nothing could hide them, an element each.
+        return f'<td {SPACERS}="{",".join(widths)}"></td>'
+    return "".join(f"{start.removesuffix('/')}></td>" for start in _CELL_TAG.findall(tag[0]))

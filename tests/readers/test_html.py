@@ -232,3 +232,15 @@ def test_raised_marks_are_kept_apart():
     )
     assert [(c.text, c.marks) for c in grid.cells] == [("Fees", ("(1)",)), ("5", ("a",))]
     assert (note.text, note.mark) == ("In cents.", "(1)")
+
+
+@pytest.mark.parametrize(
+    ("spacers", "address"),
+    [
+        ('<td>&nbsp;</td><td colspan="2" style="padding:0"/><TD COLSPAN=2><p> </p></TD>', "G2"),
+        ('<td></td><td style="display:none"/><td class="x"></td>', "D2"),
+    ],
+)
+def test_spacers_count_in_addresses(saved, spacers, address):
+    text = f"<table><tr><td>Item<td colspan=9>2024<tr><td>Sales</td>{spacers}<td>12</table>"
+    assert cell(saved("page.html", text), "Sales", "2024").address == address

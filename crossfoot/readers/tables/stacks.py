@@ -13,6 +13,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from crossfoot.document.figures import is_missing, is_nil, parse_figure
+from crossfoot.document.memo import memo
 from crossfoot.document.periods import find_periods
 from crossfoot.document.raw import RawCell
 from crossfoot.readers.source import Source
@@ -26,13 +27,16 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 
 def is_stack(text: str) -> bool:
     """Whether a cell's lines are several figures, not one figure or a header that wrapped."""
-    lines = _lines(text)
-    figures = [line for line in lines if _is_figure(line)]
+    figures = []
+    for line in _lines(text):
+        if _is_figure(line):
+            figures.append(line)
+        elif any(map(str.isalpha, line)):
+            return False
     return (
         len(figures) > 1
         and not all(map(_FOOTNOTE.fullmatch, figures[1:]))
         and not any(map(_YEAR.fullmatch, figures))
-        and not any(char.isalpha() for line in lines if not _is_figure(line) for char in line)
         and any(map(str.isdigit, text))
     )
 
@@ -65,6 +69,7 @@ def _lines(text: str) -> list[str]:
     return [line for written in text.splitlines() if (line := written.strip())]
 
 
+@memo
 def _is_figure(line: str) -> bool:
     return bool(parse_figure(line) or is_nil(line) or is_missing(line) or parse_figure(line, ","))
 
