@@ -32,7 +32,7 @@ _PROPORTION = (
 )
 _SCALE_WORD = r"(?:thousand|million|billion|trillion|lakh|crore)s?|mm|mn|mln|bn"
 _UNIT = r"shares|years?|yrs?|months?|weeks?|days?|hours?|times|cents?"
-_MARK = r"\( ?(?:\d\d?|[a-z]{1,2}) ?\)|\[\w{1,2}\]|[*†‡§#¹²³⁴⁵⁶⁷⁸⁹⁰⁽⁾]"
+_MARK = r"\( ?(?:\d\d?|[a-z]{1,2}|[ivx]{3,4}|\*{1,3}) ?\)|\[\w{1,2}\]|[*†‡§#¹²³⁴⁵⁶⁷⁸⁹⁰⁽⁾]"
 _CELL = {
     decimal: re.compile(
         rf"(?P<before>(?:(?:[(+~≈≥≤]|{_MINUS}|{CURRENCY})\s*){{0,4}})(?P<digits>{digits})"

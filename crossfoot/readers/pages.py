@@ -20,7 +20,8 @@ _BREAKS = [
         r"break(?:[\"']|-(?:before|after) ?: ?(?:always|page)[^<>]{0,500}>(?:[^<>]{1,12}</\w+>)?)"
     ),
 ]
-_LINE_EDGE = re.compile(r"</?(?:p|div|t[dhr]|br|center|h\d|li)\b[^<>]*>|<![^<>]*>")
+_LINE_EDGE = re.compile(r"</?(?:p|div|t[dhr]|br|center|h\d|li)\b[^<>]*>")
+_INLINE_DIV = re.compile(r"<div[^<>]*display: ?inline\b[^<>]*>([^<]*+(?:<(?!/?div)[^<]*+)*+)</div>")
 _ROW_EDGE = re.compile(r"</?t(?:r|able)\b[^<>]*>")
 _FIGURE = re.compile(r"\W*\d[\d\W]*")
 _TAG = re.compile(r"<[^<>]*>|<[^<>]*$")
@@ -77,6 +78,8 @@ def _candidates(text: str, start: int, end: int, *, foot: bool) -> list[Folio]:
 
 def _short_lines(excerpt: str, step: int) -> Iterator[str]:
     """From one end, as far as the first paragraph or row of figures."""
+    if "inline" in excerpt:
+        excerpt = _INLINE_DIV.sub(r"\1", excerpt)
     for row in _ROW_EDGE.split(excerpt)[::step]:
         pieces = filter(None, _LINE_EDGE.split(row)[::step])
         texts = (" ".join(html.unescape(_TAG.sub("", piece)).split()) for piece in pieces)

@@ -41,6 +41,7 @@ def written(text, place):
         "1<wbr>2",
         "<span><font>12<o:p>",
         "12<br>(1)",
+        "12 (iii)",
         "&lrm;12&rlm;",
         "<table><tr><td>$<td>12</table>",
         "<table><tr><td>$<td>12<tr><td><td></table>",
@@ -194,6 +195,8 @@ def test_xhtml_with_a_prefix(saved):
     [
         ("{body}<p>{n}</p><hr>", ""),
         ("{body}<p>F-{n}</p><hr>", "F-"),
+        ("{body}<p>F-<!-- number -->{n}</p><hr>", "F-"),
+        ('{body}<div>F-<div style="display:inline">{n}</div></div><hr>', "F-"),
         (
             '{body}<p>Acme | 2024 Form 10-K | {n}</p><div style="page-break-before:always"></div>',
             "",
