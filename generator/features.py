@@ -12,7 +12,10 @@ from itertools import accumulate
 
 from crossfoot.document.model import Cell, Figure
 from crossfoot.document.survey import Rank, Survey
-from crossfoot.question import timing
+from crossfoot.facts.model import Meaning, TableKind
+from crossfoot.facts.report import Facts
+from crossfoot.question import roles, timing
+from crossfoot.question.frame import Frame
 from crossfoot.question.overlap import Overlap
 
 
@@ -43,6 +46,7 @@ class Match(IntEnum):
 _PRECISIONS = (0.01, 0.3, 0.5, 0.7, 0.99)
 _SYNONYMS = (0.3, 0.6, 0.99)
 _PROBABILITIES = (0.002, 0.01, 0.03, 0.1, 0.2, 0.4, 0.6, 0.8, 0.93)
+_CHANCES = (0.2, 0.7)
 _SCALES = (None, 1, 10**3, 10**6, 10**9, Fraction(1, 100))
 
 SIZES = {
@@ -66,7 +70,13 @@ SIZES = {
     "column_edge": 4,
     "row_rank": len(Rank),
     "column_rank": len(Rank),
+    "part": len(roles.Role) + 1,
+    "concept": 4,
+    "company_wide": 4,
+    "table_kind": len(TableKind) + 1,
+    "natural_sign": 2,
 }
+"""An encoder knows the first so many of these."""
 COLUMNS = {name: column for column, name in enumerate(SIZES)}
 OFFSETS = (0, *accumulate(SIZES.values()))
 """Where each feature's embeddings start in one shared table; the last is its size."""
@@ -88,6 +98,19 @@ def of_overlap(overlap: Overlap) -> Features:
 
 def of_probability(probability: float) -> Features:
     return {"retrieval": 1 + bisect(_PROBABILITIES, probability)}
+
+
+def of_meaning(meaning: Meaning, frame: Frame, facts: Facts) -> Features:
+    asked = (chance * facts.chance(meaning, concept) for concept, chance in frame.concepts.items())
+    return {
+        "concept": 1 + bisect(_CHANCES, max(asked, default=0.0)) if meaning.concepts else 0,
+        "company_wide": 1 + bisect(_CHANCES, meaning.company_wide),
+        "natural_sign": meaning.sign < 0,
+    }
+
+
+def of_kind(kind: TableKind) -> Features:
+    return {"table_kind": 1 + list(TableKind).index(kind)}
 
 
 def of_amount(figure: Cell | Figure, asked: Sequence[Figure] = ()) -> Features:

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from enum import IntEnum, auto
 from fractions import Fraction
 
@@ -11,12 +10,14 @@ from tokenizers import Tokenizer
 
 from crossfoot.document.evidence import Evidence
 from crossfoot.document.model import Document, Figure, Period
+from crossfoot.facts.report import Facts
 from crossfoot.generator import features
 from crossfoot.generator.features import COLUMNS, Features, Match, Role
 from crossfoot.generator.segments import YEAR, Segment, render
 from crossfoot.grammar.syntax import CellRef, Number, TextRef
 from crossfoot.modeling.folder import Floats, Ints
-from crossfoot.question.analysis import Question
+from crossfoot.question.analysis import literal
+from crossfoot.question.frame import Frame
 from crossfoot.question.overlap import LOOSE
 from crossfoot.question.words import Word, words
 
@@ -95,11 +96,11 @@ class _Token:
 
 
 def model_input(
-    tokenizer: Tokenizer, document: Document, question: Question, evidence: Evidence
+    tokenizer: Tokenizer, document: Document, frame: Frame, evidence: Evidence
 ) -> ModelInput:
     """The only way in which evidence reaches the generator, in training and in serving."""
-    segments = render(document, question, evidence)
-    reader = _Reader(tokenizer, question, segments)
+    segments = render(document, frame, evidence)
+    reader = _Reader(tokenizer, frame, document.facts, segments)
     tokens: list[_Token] = []
     spans: dict[Segment, range] = {}
     for segment in segments:
@@ -107,7 +108,7 @@ def model_input(
         spans[segment] = range(len(tokens), len(tokens) + len(own))
         tokens += own
     if len(tokens) > LONGEST_INPUT:  # the estimate was far out, as with another script
-        return model_input(tokenizer, document, question, evidence[: len(evidence) * 2 // 3])
+        return model_input(tokenizer, document, frame, evidence[: len(evidence) * 2 // 3])
 
     table = np.zeros((len(tokens), len(COLUMNS)), np.int64)
     for segment, span in spans.items():
@@ -128,8 +129,11 @@ def model_input(
 class _Reader:
     """Turns one segment at a time into tokens, with the features that vary within it."""
 
-    def __init__(self, tokenizer: Tokenizer, question: Question, segments: list[Segment]) -> None:
-        self._tokenizer, self._question = tokenizer, question
+    def __init__(
+        self, tokenizer: Tokenizer, frame: Frame, facts: Facts, segments: list[Segment]
+    ) -> None:
+        self._tokenizer, self._frame, self._facts = tokenizer, frame, facts
+        question = self._question = frame.question
         self._words = {s: words(s.text) if s.role is not Role.MARK else () for s in segments}
         shown = [s for s in segments if s.role not in (Role.QUESTION, Role.FIGURE_CELL)]
         self._shown = {word.stem for segment in shown for word in self._words[segment]}
@@ -163,6 +167,9 @@ class _Reader:
             known = self._of_figure(figure, segment)
             for token in within(figure.start, figure.end):
                 token.features, token.word, token.figure = known, abs(figure.value) or None, number
+        for span in self._frame.spans if segment.role is Role.QUESTION else ():
+            for token in within(span.start, span.end):
+                token.features = token.features | {"part": 1 + span.role}
         return _shortened(tokens, segment.longest)
 
     def _of_word(self, word: Word, segment: Segment) -> Features:
@@ -186,7 +193,9 @@ class _Reader:
         if segment.role is Role.QUESTION or not segment.timing:
             return features.of_amount(figure)
         relation = segment.timing.relate(figure.period)._asdict()
-        return features.of_amount(figure, self._question.figures) | relation
+        meaning = self._facts.meaning(figure, segment.sentence)
+        known = features.of_meaning(meaning, self._frame, self._facts) | relation
+        return features.of_amount(figure, self._question.figures) | known
 
 
 def _shortened(tokens: list[_Token], longest: int) -> list[_Token]:
@@ -247,14 +256,8 @@ def _pointers(spans: dict[Segment, range], tokens: list[_Token]) -> Iterator[Poi
                 yield Pointer(
                     TextRef(segment.sentence.number, number + 1)
                     if segment.sentence
-                    else _literal(figure),
+                    else literal(figure),
                     figure.value,
                     (figure.raw, own),
                     [(segment.text, span), (f"{figure.start} {segment.text}", beside)],
                 )
-
-
-def _literal(figure: Figure) -> Number:
-    percent = figure.unit == "percent" and figure.scale in (None, 1)
-    value = figure.value * (100 if percent else 1)
-    return Number(f"{Decimal(value.numerator) / value.denominator:f}{'%' * percent}")

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from crossfoot.generator.choices import LINKS
 from crossfoot.generator.features import OFFSETS
 from crossfoot.generator.inputs import VIEWS, Tie
-from crossfoot.generator.symbols import MAX_OPERANDS, MAX_STEPS, SYMBOLS
+from crossfoot.generator.symbols import MAX_LENGTH, SYMBOLS
 from crossfoot.modeling.encoder import MASKED, Attention, Dense, Encoder, perceptron
 
 HEADS = 8
@@ -84,7 +84,7 @@ class Decoder(nn.Module):
         super().__init__()
         width = decoder_width(encoder_width)
         self.symbols = nn.Parameter(torch.randn(len(SYMBOLS), width) * 0.5)
-        self.positions = nn.Embedding(MAX_STEPS * (MAX_OPERANDS + 2) + 1, width)
+        self.positions = nn.Embedding(MAX_LENGTH, width)
         nn.init.normal_(self.positions.weight, std=0.5)
         self.layers = nn.ModuleList(_DecoderLayer(width) for _ in range(LAYERS))
         self.norm = nn.LayerNorm(width)

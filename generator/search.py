@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crossfoot.generator.choices import DECLINE, END, START, Choices
+from crossfoot.generator.symbols import MAX_LENGTH
 from crossfoot.grammar.next import Prefix
 from crossfoot.grammar.syntax import Program
 from crossfoot.modeling.folder import Floats, Ints
@@ -37,7 +38,7 @@ def search(choices: Choices, decode: Decode, width: int = WIDTH) -> list[Reading
     """The likeliest first."""
     beams, readings = [_Beam((START,), Prefix(), 0.0)], []
     floor = -math.inf
-    while beams:
+    while beams and len(beams[0].chosen) <= MAX_LENGTH:
         links = np.stack([choices.links(beam.chosen) for beam in beams])[:, None]
         logits = decode(np.array([beam.chosen for beam in beams], np.int64), links)
         masks = np.stack([choices.mask(beam.prefix) for beam in beams])

@@ -14,12 +14,11 @@ from dataclasses import dataclass, field
 
 from crossfoot.document.evidence import Evidence
 from crossfoot.document.model import Cell, Document, Figure, HeaderPath, Sentence, Table
-from crossfoot.document.survey import context, survey
+from crossfoot.document.survey import context
 from crossfoot.generator import features
 from crossfoot.generator.features import Features, Role
 from crossfoot.generator.selection import LONGEST_HEADER, LONGEST_SENTENCE
-from crossfoot.question.analysis import Question
-from crossfoot.question.calendars import calendar_of
+from crossfoot.question.frame import Frame
 from crossfoot.question.overlap import Matcher
 from crossfoot.question.timing import Timing
 from crossfoot.question.words import spaced, words
@@ -46,8 +45,9 @@ class Segment:
     figures: Sequence[Figure] = ()
 
 
-def render(document: Document, question: Question, evidence: Evidence) -> list[Segment]:
-    matcher, calendar = Matcher(question), calendar_of(document)
+def render(document: Document, frame: Frame, evidence: Evidence) -> list[Segment]:
+    question = frame.question
+    matcher, calendar = Matcher(question), document.facts.calendar
     cells: dict[int, dict[Cell, float]] = defaultdict(dict)
     sentences: list[tuple[Sentence, float]] = []
     for ranked in evidence:
@@ -64,9 +64,12 @@ def render(document: Document, question: Question, evidence: Evidence) -> list[S
     segments = [_mark("[CLS]"), asked, _mark("[SEP]")]
     for position, number in enumerate(sorted(cells)):
         table = document.tables[number - 1]
-        timing = Timing(question, survey(table).periods, calendar)
+        timing = Timing(question, table.survey.periods, calendar)
         shared = features.ordinal("table", position)
-        segments += _TableWriter(table, matcher, timing, shared).write(cells[number], document)
+        shared |= features.of_kind(document.facts.kind(table).kind)
+        segments += _TableWriter(table, matcher, timing, shared).write(
+            cells[number], document, frame
+        )
     for position, (sentence, probability) in enumerate(sentences):
         known = features.ordinal("row", position) | features.of_probability(probability)
         known |= features.of_overlap(matcher(sentence.text))
@@ -81,7 +84,8 @@ class _TableWriter:
         self._table, self._matcher, self._timing, self._shared = table, matcher, timing, shared
         self._segments: list[Segment] = []
 
-    def write(self, cells: dict[Cell, float], document: Document) -> list[Segment]:
+    def write(self, cells: dict[Cell, float], document: Document, frame: Frame) -> list[Segment]:
+        facts = document.facts
         self._context(alone=len(document.tables) == 1)
         by_column: dict[int, list[Cell]] = defaultdict(list)
         by_row: dict[int, list[Cell]] = defaultdict(list)
@@ -110,6 +114,7 @@ class _TableWriter:
             headers = self._headers(members[0].row_path, headers, Role.ROW, known)
             for cell in members:
                 own = features.ordinal("row", position) | features.of_probability(cells[cell])
+                own |= features.of_meaning(facts.meaning(cell), frame, facts)
                 segment = self._cell(cell, own | features.ordinal("column", positions[cell.column]))
                 segment.row, segment.column = headers, columns[cell.column]
         return [*self._segments, _mark("[SEP]")]
@@ -143,7 +148,7 @@ class _TableWriter:
         return headers
 
     def _cell(self, cell: Cell, known: Features) -> Segment:
-        known |= features.of_position(cell, survey(self._table))
+        known |= features.of_position(cell, self._table.survey)
         known |= self._timing.relate(cell.period)._asdict()
         if cell.value is not None:
             known |= features.of_amount(cell, self._matcher.question.figures)

@@ -1,6 +1,6 @@
 """The decoder's fixed vocabulary. Pointers into the evidence are numbered after it.
 
-Trained weights depend on this order: a change needs a new model format version.
+Trained weights depend on this order: add to its end only, and name the addition in the manifest.
 """
 
 from collections.abc import Iterable
@@ -8,7 +8,9 @@ from enum import Enum
 
 from crossfoot.grammar.syntax import Constant, StepRef
 
-MAX_STEPS = 8
+MAX_STEPS = 16
+MAX_LENGTH = 145
+"""Of a program, in the decoder's choices."""
 MAX_OPERANDS = 16
 
 CONSTANTS = tuple(
@@ -36,15 +38,13 @@ class Control(Enum):
 
 Symbol = Control | str | Constant | StepRef
 
-SYMBOLS: tuple[Symbol, ...] = (
-    *Control,
-    *OPERATION_NAMES,
-    *CONSTANTS,
-    *(StepRef(index) for index in range(MAX_STEPS - 1)),
-)
+_FIRST: tuple[Symbol, ...] = (*Control, *OPERATION_NAMES, *CONSTANTS, *map(StepRef, range(7)))
+
+
+def vocabulary(operations: Iterable[str], steps: int) -> tuple[Symbol, ...]:
+    """The symbols that every model has, then its further operations, then its further steps."""
+    return tuple(dict.fromkeys((*_FIRST, *operations, *map(StepRef, range(steps - 1)))))
+
+
+SYMBOLS = vocabulary(SET_OPERATION_NAMES, MAX_STEPS)
 SYMBOL_IDS = {symbol: index for index, symbol in enumerate(SYMBOLS)}
-
-
-def vocabulary(operations: Iterable[str] = (), max_steps: int = MAX_STEPS) -> tuple[Symbol, ...]:
-    """`SYMBOLS`, which keep their ids, then further operations, then further steps."""
-    return tuple(dict.fromkeys((*SYMBOLS, *operations, *map(StepRef, range(max_steps - 1)))))

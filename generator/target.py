@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crossfoot.generator.choices import CLOSE, DECLINE, END, START, Choices
-from crossfoot.generator.symbols import CONSTANTS, SYMBOL_IDS, SYMBOLS
+from crossfoot.generator.symbols import CONSTANTS, MAX_LENGTH, SYMBOL_IDS, SYMBOLS
 from crossfoot.grammar.next import Prefix
 from crossfoot.grammar.operations import OPERATIONS
 from crossfoot.grammar.syntax import (
@@ -57,6 +57,8 @@ def target(
         right.append(np.isin(np.arange(choices.size), possible))
         chosen.append(possible[0])
         prefix = choices.after(prefix, possible[0])
+    if len(chosen) > MAX_LENGTH:
+        raise UnreachableError("the program is too long")
     return Target(np.array(chosen[:-1]), np.stack(links), np.stack(allowed), np.stack(right))
 
 

@@ -1,27 +1,43 @@
 """The served generator: evidence in, programs out."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from tokenizers import Tokenizer
 
 from crossfoot.document.evidence import Evidence
 from crossfoot.document.model import Document
 from crossfoot.generator.choices import Choices
+from crossfoot.generator.features import COLUMNS
 from crossfoot.generator.inputs import model_input
 from crossfoot.generator.search import Reading, search
+from crossfoot.generator.symbols import MAX_STEPS, SET_OPERATION_NAMES, vocabulary
 from crossfoot.modeling.folder import Floats, Graph, Ints
-from crossfoot.question.analysis import Question
+from crossfoot.question.frame import Frame
+
+KNOWS = {"features": list(COLUMNS), "operations": list(SET_OPERATION_NAMES), "steps": MAX_STEPS}
+"""What a generator that is trained today knows."""
 
 
 class Generator:
-    def __init__(self, tokenizer: Tokenizer, encoder: Graph, decoder: Graph) -> None:
+    def __init__(
+        self, tokenizer: Tokenizer, encoder: Graph, decoder: Graph, knows: Mapping[str, Any] = KNOWS
+    ) -> None:
+        """`knows` names the features, operations and number of steps that it was trained with."""
         self._tokenizer, self._encoder, self._decoder = tokenizer, encoder, decoder
+        self._columns = [COLUMNS[name] for name in knows["features"]]
+        self._symbols = vocabulary(knows["operations"], knows["steps"])
 
-    def write(self, document: Document, question: Question, evidence: Evidence) -> list[Reading]:
-        given = model_input(self._tokenizer, document, question, evidence)
+    def write(self, document: Document, frame: Frame, evidence: Evidence) -> list[Reading]:
+        given = model_input(self._tokenizer, document, frame, evidence)
         memory, pointers = self._encoder(
-            given.tokens[None], given.features[None], given.ties[None], given.views()[None]
+            given.tokens[None],
+            given.features[None, :, self._columns],
+            given.ties[None],
+            given.views()[None],
         )
 
         def decode(chosen: Ints, links: Ints) -> Floats:
             return self._decoder(memory, pointers, chosen, links)[0][:, 0]
 
-        return search(Choices(given.pointers), decode)
+        return search(Choices(given.pointers, self._symbols), decode)

@@ -8,7 +8,7 @@ class ProgramError(CrossfootError):
 
     def __init__(self, message: str, step: int | None = None) -> None:
         super().__init__(message if step is None else f"Step #{step}: {message}")
-        self.step = step
+        self.cause, self.step = message, step
 
 
 class ProgramSyntaxError(ProgramError):

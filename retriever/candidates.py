@@ -12,21 +12,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from crossfoot.document.model import Cell, Document, Sentence, Table
-from crossfoot.document.survey import Rank, context, survey
+from crossfoot.document.survey import Rank, context
 from crossfoot.modeling.folder import Floats, Ints
 from crossfoot.question.analysis import Question
-from crossfoot.question.calendars import calendar_of
+from crossfoot.question.frame import Frame
 from crossfoot.question.overlap import Matcher
 from crossfoot.question.timing import SIZES, Timing
 from crossfoot.retriever.index import Shortlist, row_texts
+from crossfoot.retriever.meanings import MEANINGS, Meanings
 from crossfoot.retriever.texts import name_text, sentence_text
 
 _ENCODED_NAMES = 5
 _NAMES = _ENCODED_NAMES + 2  # matched by words alone: the text around, and the row's text cells
 _NAME_SIGNALS = 8
-_FACTS = 20
+_LAYOUT = 20
 _CATEGORIES = (*SIZES, len(Rank), len(Rank))
-SIGNALS = _NAMES * _NAME_SIGNALS + 6 + _FACTS + sum(_CATEGORIES)
+SIGNALS = {
+    "names": _NAMES * _NAME_SIGNALS + 6,
+    "layout": _LAYOUT,
+    "periods and ranks": sum(_CATEGORIES),
+    "meanings": MEANINGS,
+}
+"""How many there are of each sort. A scorer knows the first so many sorts."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,7 @@ class Candidates:
     question: Floats
     """(width,)"""
     signals: Floats
-    """(items, SIGNALS)"""
+    """(items, signals)"""
     groups: Ints
     """(items, 3): for its row, its column and its table, the first item that shares it."""
 
@@ -44,7 +51,7 @@ class Candidates:
 class _Candidate:
     item: Cell | Sentence
     names: tuple[str, ...]
-    facts: tuple[float, ...]
+    layout: tuple[float, ...]
     categories: tuple[int, ...]
     groups: tuple[Hashable, ...]
 
@@ -52,10 +59,11 @@ class _Candidate:
 def candidates(
     document: Document,
     shortlist: Shortlist,
-    question: Question,
+    frame: Frame,
     vectors: Callable[[Sequence[str]], Floats],
 ) -> Candidates:
     """The shortlist must not be empty."""
+    question, matcher = frame.question, Matcher(frame.question)
     found = [*_cells(document, shortlist, question), *_sentences(document, shortlist, question)]
     numbers: dict[str, int] = {}
     names = np.array([[numbers.setdefault(n, len(numbers)) for n in c.names] for c in found])
@@ -69,9 +77,10 @@ def candidates(
     categories = np.array([candidate.categories for candidate in found])
     signals = np.concatenate(
         [
-            _name_signals(texts, names, similarity, question),
-            np.array([candidate.facts for candidate in found], np.float32),
+            _name_signals(texts, names, similarity, matcher),
+            np.array([candidate.layout for candidate in found], np.float32),
             *(np.eye(size)[categories[:, n]] for n, size in enumerate(_CATEGORIES)),
+            _meanings(Meanings(document, frame, matcher), [c.item for c in found]),
         ],
         axis=1,
         dtype=np.float32,
@@ -81,9 +90,14 @@ def candidates(
     return Candidates([c.item for c in found], encodings[0], signals, np.array(groups, np.int64))
 
 
-def _name_signals(texts: list[str], names: Ints, similarity: Floats, question: Question) -> Floats:
-    overlaps = list(map(Matcher(question), texts))
-    asked = sorted(question.stems)
+def _meanings(meanings: Meanings, items: Sequence[Cell | Sentence]) -> Floats:
+    rows = (meanings.of_cell(i) if isinstance(i, Cell) else meanings.of_sentence(i) for i in items)
+    return np.array(list(rows), np.float32)
+
+
+def _name_signals(texts: list[str], names: Ints, similarity: Floats, matcher: Matcher) -> Floats:
+    overlaps = list(map(matcher, texts))
+    asked = sorted(matcher.question.stems)
     covers = np.array([[stem in o.covered for stem in asked] for o in overlaps], bool)
     # A question word counts for less the more names have it, and for nothing if none has.
     holders = covers.sum(0)
@@ -108,14 +122,14 @@ def _cells(document: Document, shortlist: Shortlist, question: Question) -> Iter
     mentioned = {abs(f.value) * by for f in question.figures for by in (1, 100) if f.value}
     timings: dict[Table, Timing] = {}
     for table, cells in shortlist.rows:
-        layout = survey(table)
+        layout = table.survey
         if table not in timings:
-            timings[table] = Timing(question, layout.periods, calendar_of(document))
+            timings[table] = Timing(question, layout.periods, document.facts.calendar)
         path, row = cells[0].row_path, cells[0].row
         row_names = (name_text(path[-1:]), name_text(path))
         other_names = (context(table), table.lead, row_texts(cells))
         is_mentioned = [bool(mentioned) and abs(c.value or 0) in mentioned for c in cells]
-        row_facts = (
+        row_layout = (
             any(is_mentioned),
             row in layout.subtotal_rows,
             layout.row_order[row] == 0,
@@ -148,7 +162,7 @@ def _cells(document: Document, shortlist: Shortlist, question: Question) -> Iter
                     order == 0,
                     order == 1,
                     order == len(layout.columns) - 1,
-                    *row_facts,
+                    *row_layout,
                 ),
                 (
                     *timings[table].relate(cell.period),
@@ -164,11 +178,11 @@ def _sentences(
 ) -> Iterator[_Candidate]:
     mentioned = {abs(figure.value) for figure in question.figures}
     periods = {f.period for s in shortlist.sentences for f in s.figures if f.period}
-    timing = Timing(question, periods, calendar_of(document))
+    timing = Timing(question, periods, document.facts.calendar)
     for sentence in shortlist.sentences:
         text, figures = sentence_text(sentence), sentence.figures
         before = document.sentences[sentence.number - 2].text if sentence.number > 1 else ""
-        facts = (
+        layout = (
             True,
             any(abs(figure.value) in mentioned for figure in figures),
             sum(figure.unit == "percent" for figure in figures) / len(figures),
@@ -181,7 +195,7 @@ def _sentences(
         yield _Candidate(
             sentence,
             (text, text, "", "", name_text(sentence.headings[-1:]), before, ""),
-            facts + (0,) * (_FACTS - len(facts)),
+            layout + (0,) * (_LAYOUT - len(layout)),
             (*timing.relate(asked[0] if asked else figures[0].period), Rank.NONE, Rank.NONE),
             (("sentence", sentence.number), "sentences", "text"),
         )

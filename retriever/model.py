@@ -8,6 +8,8 @@ from crossfoot.modeling.encoder import MASKED, Dense, Encoder, perceptron
 from crossfoot.retriever.candidates import SIGNALS
 
 WIDTH = 96
+KIND = 24
+"""The size of what the scorer makes of the question as a whole."""
 
 
 class TextEncoder(nn.Module):
@@ -17,10 +19,12 @@ class TextEncoder(nn.Module):
         super().__init__()
         self.encoder = encoder
 
-    def forward(self, tokens: Tensor, present: Tensor | None = None) -> Tensor:
+    def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
+        """Unit vectors of texts of one length; and their word vectors, for the frame's network."""
+        return functional.normalize(self.encoder(tokens).sum(1)), self.encoder.words(tokens)
+
+    def padded(self, tokens: Tensor, present: Tensor) -> Tensor:
         # tokens, present: (batch, n) -> unit vectors (batch, width)
-        if present is None:
-            return functional.normalize(self.encoder(tokens).sum(1))
         states = self.encoder(tokens, bias=(1 - present[:, None, None, :]) * MASKED)
         return functional.normalize((states * present[..., None]).sum(1))
 
@@ -33,14 +37,14 @@ class Scorer(nn.Module):
 
     def __init__(self, question_width: int) -> None:
         super().__init__()
-        self.kind = Dense(question_width, 24)
-        self.alone = perceptron(SIGNALS + 24, WIDTH, WIDTH)
+        self.kind = Dense(question_width, KIND)
+        self.alone = perceptron(sum(SIGNALS.values()) + KIND, WIDTH, WIDTH)
         self.attention = Dense(WIDTH, 4)
         self.together = perceptron(5 * WIDTH, WIDTH, WIDTH)
         self.score = Dense(WIDTH, 1)
 
     def forward(self, questions: Tensor, signals: Tensor, groups: Tensor) -> Tensor:
-        # questions: (batch, width); signals: (n, SIGNALS) -> logits (n,)
+        # questions: (batch, width); signals: (n, signals) -> logits (n,)
         # groups: (n, 4), each below n: the row, column and table, then the question
         kind = self.kind(4 * questions)[groups[:, 3]]
         alone = self.alone(torch.cat([signals, kind], 1))

@@ -80,7 +80,7 @@ def _encode(model: TextEncoder, ascending: Sequence[list[int]]) -> Tensor:
         if batch := [ids for ids in ascending if shortest < len(ids) <= longest]:
             padded = [ids + [-1] * (longest - len(ids)) for ids in batch]
             tokens = torch.tensor(padded, device=device)
-            vectors.append(model(tokens.clamp(min=0), (tokens >= 0).float()))
+            vectors.append(model.padded(tokens.clamp(min=0), (tokens >= 0).float()))
         shortest = longest
     return torch.cat(vectors)
 
@@ -91,7 +91,7 @@ def scorer_loss(
     """Each entry gives, for each operand, the candidates that hold it: any one of them will do.
 
     Every operand is contrasted with all the candidates that hold none. A logistic term makes the
-    scores probabilities, by which the generator decides how much evidence to read.
+    scores probabilities, and is all there is for something that the report lacks.
     """
     sizes = [len(found.items) for found, _ in batch]
     starts = np.cumsum([0, *sizes])
@@ -113,7 +113,7 @@ def scorer_loss(
     scores = torch.nn.utils.rnn.pad_sequence(list(logits.split(sizes)), batch_first=True)
     positives = scores[owners].masked_fill(torch.from_numpy(~holds), MASKED).logsumexp(1)
     negatives = scores.masked_fill(torch.from_numpy(~negative), MASKED)
-    shares = torch.tensor([len(batch[number][1]) ** -0.5 for number in owners])
+    shares = torch.tensor([len(batch[number][1]) ** -0.5 for number in owners], dtype=logits.dtype)
     ranking = contrast.against_negatives(positives, negatives.logsumexp(1)[owners]) @ shares
     logistic = functional.softplus(-positives).sum() + functional.softplus(negatives).sum()
     return ranking + 0.5 * logistic

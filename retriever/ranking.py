@@ -1,5 +1,6 @@
 """Ranks a document's cells and sentences for a question."""
 
+from collections.abc import Iterable
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -8,8 +9,8 @@ import numpy as np
 from crossfoot.document.evidence import Evidence, Ranked
 from crossfoot.document.model import Document
 from crossfoot.modeling.folder import Graph
-from crossfoot.question.analysis import Question
-from crossfoot.retriever.candidates import candidates
+from crossfoot.question.frame import Frame
+from crossfoot.retriever.candidates import SIGNALS, Candidates, candidates
 from crossfoot.retriever.index import Index
 from crossfoot.retriever.vectors import Vectors
 
@@ -28,16 +29,21 @@ def index_of(document: Document) -> Index:
 
 
 class Retriever:
-    def __init__(self, vectors: Vectors, scorer: Graph) -> None:
+    def __init__(self, vectors: Vectors, scorer: Graph, signals: Iterable[str] = SIGNALS) -> None:
+        """`signals` are the sorts that the scorer knows."""
         self._vectors, self._scorer = vectors, scorer
+        self._known = sum(SIGNALS[name] for name in signals)
 
-    def rank(self, document: Document, question: Question) -> Evidence:
-        shortlist = index_of(document).shortlist(question)
+    def rank(self, document: Document, frame: Frame) -> Evidence:
+        shortlist = index_of(document).shortlist(frame, document.facts)
         if not shortlist.rows and not shortlist.sentences:
             return ()
-        found = candidates(document, shortlist, question, self._vectors)
+        return self.ranked(candidates(document, shortlist, frame, self._vectors))
+
+    def ranked(self, found: Candidates) -> Evidence:
+        signals = np.ascontiguousarray(found.signals[:, : self._known], np.float32)
         groups = np.pad(found.groups, ((0, 0), (0, 1)))  # all belong to question 0
-        (logits,) = self._scorer(found.question[None], found.signals, groups)
+        (logits,) = self._scorer(found.question[None], signals, groups)
         probabilities = np.exp(-np.logaddexp(0, -logits))
         order = np.argsort(-logits, kind="stable")[:MOST_RANKED]
         return tuple(Ranked(found.items[n], float(probabilities[n])) for n in order)

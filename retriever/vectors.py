@@ -51,6 +51,6 @@ class Vectors:
         vectors: dict[str, NDArray[np.float16]] = {}
         with ThreadPoolExecutor(self._threads) as pool:
             each = pool.map if self._threads > 1 else map
-            for batch, (encoded,) in zip(batches, each(self._encode, tokens), strict=True):
+            for batch, (encoded, *_) in zip(batches, each(self._encode, tokens), strict=True):
                 vectors.update(zip(batch, encoded.astype(np.float16), strict=True))
         return vectors

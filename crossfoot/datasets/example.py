@@ -1,12 +1,34 @@
 """A question with the program that answers it: the one thing that training learns from."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from crossfoot.document.model import Document
 from crossfoot.errors import CrossfootError
 from crossfoot.grammar.syntax import Program, Reference
+from crossfoot.question.frame import Frame
+
+
+@dataclass(frozen=True)
+class LookUp:
+    """One of the things that a question names, as the retriever is asked for it."""
+
+    frame: Frame
+    figures: tuple[tuple[Reference, ...], ...]
+    """For each figure wanted, the places that print it. Empty if the report lacks it."""
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A question for the frame's network. A label is the set of right values, or None if unknown."""
+
+    text: str
+    roles: Sequence[frozenset[int] | None]
+    """For each character."""
+    senses: Sequence[tuple[int, int, str | None]]
+    """Character offsets, and what those words name."""
+    choices: Sequence[frozenset[int] | None]
 
 
 @dataclass(frozen=True)
@@ -22,6 +44,9 @@ class Example:
     twins: Mapping[Reference, tuple[Reference, ...]] = field(default_factory=dict)
     """For a reference of the program, the other places that print the same figure."""
     kind: str = ""
+    look_ups: tuple[LookUp, ...] = ()
+    frame: Frame | None = None
+    """What its writer meant, for a generated question."""
 
 
 class UnusableError(CrossfootError):

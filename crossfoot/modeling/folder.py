@@ -14,13 +14,22 @@ from tokenizers import Tokenizer
 
 from crossfoot.errors import CrossfootError
 
-FORMAT = 1
-"""Covers the files, and the features and symbols that the weights were trained on."""
+FORMAT = 2
+_KNOWS_OF_FORMAT_1 = {
+    "retriever": ["names", "layout", "periods and ranks"],
+    "generator": {
+        "features": """role match precision synonym retrieval table row column depth year duration
+            date recency length digits sign unit scale threshold subtotal row_edge column_edge
+            row_rank column_rank""".split(),
+        "operations": [],
+        "steps": 8,
+    },
+}
+"""From format 2 on, a manifest says for itself what its networks were trained on."""
 
 SHIPPED = Path(__file__).parent.parent / "weights"
 MANIFEST = "manifest.json"
 TOKENIZER = "tokenizer.json"
-FILES = (TOKENIZER, "headers.onnx", "scorer.onnx", "encoder.onnx", "decoder.onnx")
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
@@ -39,7 +48,7 @@ class Graph:
         options.log_severity_level = 3
         # Without VNNI, x86's fast int8 product can overflow; this picks the exact one there.
         options.add_session_config_entry("session.x64quantprecision", "1")
-        # Four graphs take turns, so threads that spin after one would slow the next.
+        # Several graphs take turns, so threads that spin after one would slow the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self._names = [entry.name for entry in self._session.get_inputs()]
@@ -69,13 +78,22 @@ class ModelFolder:
             ) from error
         except (ValueError, KeyError, TypeError) as error:
             raise self._damaged(f"{MANIFEST} is not a model manifest") from error
-        if version != FORMAT:
+        if version not in (1, FORMAT):
             raise ModelError(
-                f"The model in {path} has format {version!r}, and this Crossfoot reads format "
-                f"{FORMAT}. Upgrade Crossfoot, or train the model again."
+                f"The model in {path} has format {version!r}, and this Crossfoot reads formats "
+                f"1 to {FORMAT}. Upgrade Crossfoot, or train the model again."
             )
         if self.manifest.get("checksum") != _manifest_checksum(self.manifest):
             raise self._damaged(f"{MANIFEST} does not match its checksum")
+
+    @property
+    def knows(self) -> Mapping[str, Any]:
+        """The features, operations and labels of each network."""
+        return dict(self.manifest.get("knows", _KNOWS_OF_FORMAT_1))
+
+    def having(self, name: str) -> "ModelFolder":
+        """This folder, or the package's if this one has no such file."""
+        return self if name in self._checksums or self.path == SHIPPED else ModelFolder(SHIPPED)
 
     def read(self, name: str) -> bytes:
         try:
@@ -99,9 +117,9 @@ class ModelFolder:
 def write_folder(path: Path, files: Mapping[str, bytes], facts: Mapping[str, Any]) -> None:
     """Write a model folder. `facts` go into the manifest: shapes, calibration, data, scores."""
     path.mkdir(parents=True, exist_ok=True)
-    for name in FILES:
-        (path / name).write_bytes(files[name])
-    checksums = {name: _checksum(files[name]) for name in FILES}
+    for name, content in files.items():
+        (path / name).write_bytes(content)
+    checksums = {name: _checksum(content) for name, content in files.items()}
     manifest = {**facts, "format": FORMAT, "checksums": checksums}
     manifest["checksum"] = _manifest_checksum(manifest)
     (path / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
@@ -110,6 +128,7 @@ def write_folder(path: Path, files: Mapping[str, bytes], facts: Mapping[str, Any
 def _manifest_checksum(manifest: Mapping[str, Any]) -> str:
     """Covers the entries that change answers or loading; the rest is free to annotate."""
     vital = [manifest.get(key) for key in ("shapes", "calibration", "checksums")]
+    vital += [manifest[key] for key in ("knows", "judge") if key in manifest]
     return _checksum(json.dumps(vital, sort_keys=True).encode())
 
 

@@ -5,15 +5,18 @@ from os import PathLike
 
 from crossfoot.document.model import Document
 from crossfoot.errors import CrossfootError
-from crossfoot.pipeline.decision import decide
-from crossfoot.pipeline.guesses import guess
-from crossfoot.pipeline.model import load_model
+from crossfoot.pipeline.company import for_report
+from crossfoot.pipeline.decision import Hearing, decide
+from crossfoot.pipeline.features import features_of
+from crossfoot.pipeline.model import Model, load_model
+from crossfoot.pipeline.proposals import propose
+from crossfoot.pipeline.readings import execute_all
 from crossfoot.pipeline.result import Answer
-from crossfoot.question.analysis import analyse
+from crossfoot.question.frame import Frame
 from crossfoot.question.glossary import load_glossary
 from crossfoot.readers.inputs import to_document
 
-LONGEST_QUESTION = 600
+LONGEST_QUESTION = 2000
 """In characters."""
 
 Folder = str | PathLike[str]
@@ -52,9 +55,17 @@ def ask(
     and `glossary` a file of further synonyms and formulas.
     """
     _check(document, question, min_confidence)
-    asked = analyse(" ".join(question.split()), load_glossary(glossary))
     loaded = load_model(model)
-    return decide(guess(loaded, document, asked), loaded.calibration, min_confidence)
+    frame = loaded.reader.read(" ".join(question.split()), load_glossary(glossary))
+    return decide(hear(loaded, document, frame), loaded.judge, min_confidence)
+
+
+def hear(model: Model, document: Document, frame: Frame) -> Hearing:
+    """Propose, execute, and gather what the judge will weigh."""
+    frame = for_report(frame, document)
+    proposals = propose(model, document, frame)
+    readings, failure = execute_all(proposals, document, frame)
+    return Hearing(document, frame, proposals, readings, features_of(readings, proposals), failure)
 
 
 def _check(document: object, question: object, min_confidence: object) -> None:
@@ -67,9 +78,14 @@ def _check(document: object, question: object, min_confidence: object) -> None:
         raise CrossfootError(f"A question is text, not {type(question).__name__}.")
     if not any(map(str.isalnum, question)):
         raise CrossfootError('The question is empty. Ask one such as "revenue growth in 2024?".')
+    if any("\ud800" <= character <= "\udfff" for character in question):
+        raise CrossfootError(
+            "The question has a byte that is not text in this terminal's encoding. Type it again, "
+            "in UTF-8."
+        )
     if len(question) > LONGEST_QUESTION:
         raise CrossfootError(
-            f"The question has {len(question):,} characters, and the limit is {LONGEST_QUESTION}. "
+            f"The question has {len(question):,} characters, and the limit is {LONGEST_QUESTION:,}. "
             "Pass background as text, and ask one thing at a time."
         )
     if min_confidence is not None and not (

@@ -1,45 +1,92 @@
-"""Whether to give the best guess as the answer, show it as unsure, or say what is missing."""
+"""Whether to give the best reading as the answer, show it as unsure, or say what is missing."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import shorten
 from typing import Any
 
-from crossfoot.pipeline.confidence import Calibration
-from crossfoot.pipeline.guesses import Guesses
+from crossfoot.document.model import Document
+from crossfoot.pipeline.executing import in_asked_scale
+from crossfoot.pipeline.features import Features
+from crossfoot.pipeline.judge import Judge
+from crossfoot.pipeline.objections import quoted
+from crossfoot.pipeline.proposals import Proposals
+from crossfoot.pipeline.readings import Reading
 from crossfoot.pipeline.result import Alternative, Answer
+from crossfoot.question import task
+from crossfoot.question.frame import SURE, Frame
+from crossfoot.question.words import stems
+from crossfoot.retriever.ranking import index_of
 
-DECLINING = 0.5
-"""Above this, the generator says that the evidence does not hold the answer."""
+MOST_SHOWN = 5
 
 
-def decide(guesses: Guesses, calibration: Calibration, min_confidence: float | None) -> Answer:
-    threshold = calibration.threshold if min_confidence is None else min_confidence
-    shared: dict[str, Any] = {"question": guesses.question.text, "evidence": guesses.evidence}
-    if not guesses.ranked:
-        reason = guesses.lacking or "The document has no figures that bear on this question."
-        return Answer.not_found(reason, guesses.document, **shared)
-    best, readings = guesses.ranked[0], list(_readings(guesses, calibration))
-    confidence = readings[0].confidence or 0.0
+@dataclass(frozen=True)
+class Hearing:
+    """All that the judge is given."""
 
-    absence = guesses.lacking or best.review.conflict
-    unknown_words = confidence < threshold and best.review.wording.absent
-    if not absence and (guesses.declining > DECLINING or unknown_words):
-        absence = best.review.doubt or "The nearest figures are not the ones asked for."
+    document: Document
+    frame: Frame
+    proposals: Proposals
+    readings: Sequence[Reading]
+    features: Sequence[Features]
+    failure: str | None
+    """Why the frame's own program has no value."""
+
+
+def decide(hearing: Hearing, judge: Judge, min_confidence: float | None) -> Answer:
+    document, frame = hearing.document, hearing.frame
+    threshold = judge.threshold if min_confidence is None else min_confidence
+    judged = zip(hearing.readings, judge.confidences(hearing.features), strict=True)
+    ranked = sorted(judged, key=lambda each: -each[1])[:MOST_SHOWN]
+    shown = [Alternative(in_asked_scale(each.trace, frame), chance) for each, chance in ranked]
+    shared: dict[str, Any] = {"question": frame.text, "evidence": hearing.proposals.places}
+    if not ranked:
+        reason = hearing.failure or "The document has no figures that bear on this question."
+        return Answer.not_found(reason, document, **shared)
+
+    (best, confidence), trace = ranked[0], shown[0].trace
+    absence = hearing.failure or (best.review.objection and _absence(hearing, best))
+    if not absence and confidence < threshold:
+        absence = _lacks_the_year(hearing) or _lacks_the_words(best)
     if absence and threshold > 0:
-        return Answer.not_found(absence, guesses.document, alternatives=readings, **shared)
+        return Answer.not_found(absence, document, alternatives=shown, **shared)
 
-    shared |= {"alternatives": readings[1:], "notes": (*best.notes, *filter(None, [absence]))}
-    if confidence >= threshold:
-        return Answer.answered(best.trace, confidence, **shared)
-    reason = f"The best reading is under the confidence threshold of {threshold:.0%}."
-    return Answer.unsure(
-        best.trace, confidence, f"{reason} {best.review.doubt or ''}".strip(), **shared
+    notes = (
+        [note for series in best.composed.series for note in series.notes] if best.composed else []
     )
+    shared |= {"alternatives": shown[1:]}
+    shared["notes"] = tuple(dict.fromkeys(filter(None, (*notes, best.review.time.note, absence))))
+    if confidence >= threshold:
+        return Answer.answered(trace, confidence, **shared)
+    reason = f"The best reading is under the confidence threshold of {threshold:.0%}."
+    return Answer.unsure(trace, confidence, f"{reason} {best.review.doubt or ''}".strip(), **shared)
 
 
-def _readings(guesses: Guesses, calibration: Calibration) -> Iterator[Alternative]:
-    """No reading is likelier than the one before it, and together they do not exceed 1."""
-    previous = left = 1.0
-    for guess in guesses.ranked:
-        previous = min(calibration.confidence(guess.signals), previous, left)
-        left -= previous
-        yield Alternative(guess.trace, previous)
+def _absence(hearing: Hearing, best: Reading) -> str | None:
+    """The plainest way to put an objection."""
+    if hearing.frame.task.answer is not task.Answer.PROSE:
+        return _lacks_the_year(hearing) or best.review.objection
+    reason = "The question asks for an explanation, not a figure."
+    if sentence := index_of(hearing.document).closest_sentence(hearing.frame.question):
+        return (
+            f'{reason} The closest sentence is S{sentence.number}: "{shorten(sentence.text, 500)}"'
+        )
+    return reason
+
+
+def _lacks_the_year(hearing: Hearing) -> str | None:
+    periods = {period for table in hearing.document.tables for period in table.survey.periods}
+    years = {year for period in periods for year in (period.year, period.fiscal_year) if year}
+    if not periods or not (absent := hearing.frame.question.years - years):
+        return None
+    first, last = min(years), max(years)
+    span = f"run from {first} to {last}" if first < last else f"are for {last}"
+    return f"The document has nothing for {min(absent)}; its tables {span}."
+
+
+def _lacks_the_words(best: Reading) -> str | None:
+    index, fits = index_of(best.review.document), best.review.fits
+    missing = (word for _, _, own in fits if own.concept <= SURE for word in own.missing)
+    absent = [word for word in missing if not all(map(index.knows, stems(word)))]
+    return f"The document never mentions {quoted(absent)}." if absent else None

@@ -1,119 +1,148 @@
-"""The rows and columns that print a glossary term, found by their labels."""
+"""The series that a figure belongs to, cited from the statement and with its natural sign."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from threading import Lock
-from weakref import WeakKeyDictionary
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from crossfoot.document.model import Cell, Document, HeaderPath, Table
-from crossfoot.document.periods import without_periods
-from crossfoot.document.survey import survey
-from crossfoot.question.glossary import Key, label_keys, phrase_key
+from crossfoot.document.model import Cell, Document, Figure, Period, Sentence, Table
+from crossfoot.executor.terms import Term, node, reference
+from crossfoot.facts.model import Meaning, Printing, Quantity, TableKind
+from crossfoot.grammar.syntax import Constant, Reference, TextRef
+from crossfoot.pipeline.series import Link, Series, with_derived
+from crossfoot.question.frame import SURE, Frame, Subject
+from crossfoot.question.glossary import load_glossary
+from crossfoot.question.task import Manner
 from crossfoot.question.words import stems
 
-_TOTAL = stems("total consolidated")
-_WHOLE = _TOTAL | stems("company amount value usd thousands millions billions unaudited")
-_WHOLE |= stems("actual fiscal year quarter period ended balance restated adjusted dollars")
-_TAIL = re.compile(r",? (?:net of|less)\b.*|,? net$|[-–—,]? notes? \d.*", re.IGNORECASE)
+_FLOWS = (TableKind.INCOME, TableKind.CASH_FLOWS)
 
 
-@dataclass(frozen=True, eq=False)
-class Line:
-    """A row, or a column of a table that has its line items across."""
-
-    table: Table
-    path: HeaderPath
-    cells: Sequence[Cell]
-    is_row: bool
-
-    @property
-    def sections(self) -> frozenset[str]:
-        """The words of the headers above its own."""
-        return frozenset().union(*map(_part, self.path[:-1]))
-
-    def figures(self, qualifiers: frozenset[str]) -> list[Cell]:
-        """Its dated figures for the segment that `qualifiers` names, or else for the whole."""
-        own = frozenset().union(*map(stems, self.path))
-        across = [cell.column_path if self.is_row else cell.row_path for cell in self.cells]
-        # A header over the whole line tells none of its cells from another.
-        over_all = set(across[0][:-1]).intersection(*across)
-        found = []
-        for cell, path in zip(self.cells, across, strict=True):
-            parts = [_part(name) - qualifiers for name in path if name not in over_all]
-            is_total = path and stems(path[-1]) & _TOTAL and self.is_row
-            named = qualifiers <= own.union(*map(stems, path))
-            if cell.period and cell.value is not None and named and (is_total or not any(parts)):
-                found.append(cell)
-        return found
-
-    def cost_sign(self) -> int:
-        """The sign with which it prints a cost, as opposed to a credit; 0 if nothing shows."""
-        balance = sum(1 if cell.value > 0 else -1 for cell in self.cells if cell.value)
-        if balance:
-            return 1 if balance > 0 else -1
-        # As many of each: see whether the line is added to the one above it, or taken from it.
-        for cell in self.cells:
-            column = survey(self.table).columns[cell.column]
-            at = column.index(cell)
-            above, below = column[at - 1].value, column[(at + 1) % len(column)].value
-            if cell.value and above and below and abs(above - below) == abs(cell.value):
-                return 1 if above - cell.value == below else -1
-        return 0
+def place_of(printing: Printing) -> Reference:
+    if isinstance(printing.item, Cell):
+        return reference(printing.item)
+    assert isinstance(printing.within, Sentence)
+    return TextRef(printing.within.number, printing.within.figures.index(printing.item) + 1)
 
 
-def _part(name: str) -> frozenset[str]:
-    """The words by which a header names a part of the company."""
-    return frozenset(stem for stem in stems(without_periods(name)) - _WHOLE if stem.isalpha())
+def printing_of(
+    document: Document, item: Cell | Figure, within: Sentence | None = None
+) -> Printing:
+    around: Table | Sentence = within or document.tables[getattr(item, "table", 1) - 1]
+    return Printing(item, around, document.facts.meaning(item, around).sign)
 
 
-class Lines:
-    def __init__(self, document: Document) -> None:
-        self._by_label: dict[Key, list[Line]] = defaultdict(list)
-        self._by_section: dict[Key, list[Line]] = defaultdict(list)
-        self._by_place: dict[tuple[int, bool, int], Line] = {}
-        for table in document.tables:
-            layout = survey(table)
-            for index, cells in layout.rows.items():
-                line = Line(table, cells[0].row_path, cells, True)
-                self._add(line, index, index in layout.subtotal_rows)
-            for index, cells in layout.columns.items():
-                line = Line(table, cells[0].column_path, cells, False)
-                self._add(line, index, index in layout.subtotal_columns)
+def agreement(document: Document, subject: Subject, printing: Printing) -> float:
+    """The probability that the words and the figure have one concept.
 
-    def named(self, phrases: Iterable[str], qualifiers: frozenset[str]) -> list[Line]:
-        """The lines labelled with one of the phrases, and the segment's in a section so named."""
-        keys = [phrase_key(phrase) for phrase in phrases]
-        found = [line for key in keys for line in self._by_label.get(key, ())]
-        if qualifiers:
-            under = (line for key in keys for line in self._by_section.get(key, ()))
-            found += [line for line in under if stems(line.path[-1]) - _WHOLE == qualifiers]
-        return list(dict.fromkeys(found))
-
-    def row_of(self, table: int, row: int) -> Line | None:
-        return self._by_place.get((table, True, row))
-
-    def _add(self, line: Line, index: int, is_subtotal: bool) -> None:
-        self._by_place[line.table.number, line.is_row, index] = line
-        names = [name for name in (without_periods(each).strip() for each in line.path) if name]
-        # A bare "Total" is the total of its section.
-        if len(names) > 1 and stems(names[-1]) <= _WHOLE and (is_subtotal or stems(names[-1])):
-            names.pop()
-        for name in names[-1:]:
-            for key in dict.fromkeys((*label_keys(name), *label_keys(_TAIL.sub("", name)))):
-                self._by_label[key].append(line)
-        for name in names[-2:-1]:
-            for key in label_keys(name):
-                self._by_section[key].append(line)
+    Where the tagger is silent, as on a home-made table, the glossary may know the label.
+    """
+    facts, item = document.facts, printing.item
+    meaning = facts.meaning(item, printing.within)
+    if subject.senses and not meaning.concept and isinstance(item, Cell):
+        named = map(load_glossary().concept, (*item.row_path[-1:], *item.column_path[-1:]))
+        meaning = replace(
+            meaning, concepts=dict.fromkeys(filter(None, named), 1.0) or meaning.concepts
+        )
+    return min(sum(p * facts.chance(meaning, name) for name, p in subject.senses.items()), 1.0)
 
 
-_known: WeakKeyDictionary[Document, Lines] = WeakKeyDictionary()
-_lock = Lock()
+def series_of(document: Document, frame: Frame, link: Link, *, cost: bool = False) -> Series:
+    """As a `cost`, a line of unknown meaning that is mostly printed negative is turned round."""
+    facts, own = document.facts, link.printing
+    meaning = facts.meaning(own.item, own.within)
+    natural = _is_natural(document, link, meaning)
+    printings = list(_printings(document, frame, own, natural))
+    balance = sum(1 if each.item.value > 0 else -1 for each in printings if each.item.value)
+    turned = (cost or frame.task.manner is Manner.SPENT) and balance < 0
+    terms: dict[Period | None, Term] = {}
+    series = Series(terms, (link,))
+    for printing in printings:
+        if series.at(printing.item.period) is None:
+            terms[printing.item.period] = _signed(
+                printing, printing.sign < 0 if natural else turned
+            )
+    is_flow = _is_flow(document, link, meaning)
+    return with_derived(series, facts.calendar) if is_flow else series
 
 
-def lines(document: Document) -> Lines:
-    with _lock:
-        if document not in _known:
-            _known[document] = Lines(document)
-        return _known[document]
+def _is_natural(document: Document, link: Link, meaning: Meaning) -> bool:
+    """A net loss of 1,832 is -1,832 of net income, but 1,832 to one who asks for the net loss."""
+    item = link.printing.item
+    if not meaning.concept or agreement(document, link.subject, link.printing) <= SURE:
+        return False
+    # A movement in working capital is printed as its effect on cash, and tagged as its opposite.
+    if (meaning.concept or "").startswith("IncreaseDecreaseIn"):
+        return False
+    if meaning.sign > 0 or (item.value or 0) < 0 or not isinstance(item, Cell):
+        return True
+    return not stems(link.subject.name) <= stems(" ".join(item.row_path[-1:]))
+
+
+def _is_flow(document: Document, link: Link, meaning: Meaning) -> bool:
+    """Whether its periods add up. Where nothing shows that they do, they are not added."""
+    facts, item = document.facts, link.printing.item
+    if item.unit in ("percent", "points") or meaning.quantity not in (None, Quantity.MONEY):
+        return False
+    if meaning.quantity and meaning.balance != 0.5:
+        return meaning.balance < 0.5
+    sense = link.subject.sense or ""
+    if "Share" in sense and sense != "ShareBasedCompensation":
+        return False
+    totals = (facts.whole(item, across=way) for way in (True, False) if isinstance(item, Cell))
+    over_time = any(whole and whole.period != item.period for whole in totals)
+    return over_time or facts.concepts.homes.get(sense) in _FLOWS
+
+
+def _printings(
+    document: Document, frame: Frame, own: Printing, natural: bool
+) -> Iterator[Printing]:
+    """Its line's, and then for further periods those of the same series in other tables."""
+    facts = document.facts
+    if isinstance(own.item, Figure):
+        assert isinstance(own.within, Sentence)
+        alike = [figure for figure in own.within.figures if figure.unit == own.item.unit]
+        one_each = len({figure.period for figure in alike}) == len(alike)
+        figures = [own.item, *(figure for figure in alike if one_each and figure.period)]
+        yield from (Printing(figure, own.within, own.sign) for figure in figures)
+        return
+    line = facts.line(own.item)
+    cells: Sequence[Cell] = line.cells if line else [own.item]
+    yield from (_cited(document, frame, printing_of(document, cell), natural) for cell in cells)
+    values = {cell.value for cell in cells if cell.value}
+    for twin in facts.twins(line) if line else ():
+        if natural or values & {cell.value for cell in twin.cells}:
+            yield from (printing_of(document, cell) for cell in twin.cells if cell.period)
+
+
+def _cited(document: Document, frame: Frame, own: Printing, natural: bool) -> Printing:
+    """In the statement that the question names, or else in the first that prints it."""
+    facts = document.facts
+    alike = [
+        each
+        for each in facts.of(own.item, own.within).printings
+        if isinstance(each.within, Table) and facts.kind(each.within).kind.is_statement
+        if each.item.value == own.item.value or (natural and each.amount == own.amount)
+        if each.item.period and own.item.period and each.item.period.year == own.item.period.year
+    ]
+    kinds = [facts.kind(each.within).kind for each in alike if isinstance(each.within, Table)]
+    named = [each for each, kind in zip(alike, kinds, strict=True) if kind in frame.statements]
+    return next(iter(named or alike), own)
+
+
+def _signed(printing: Printing, turned: bool) -> Term:
+    place, value = place_of(printing), printing.item.value
+    if not (turned and value):
+        return place
+    return node("abs", place) if value < 0 else node("multiply", place, Constant("m1"))
+
+
+def is_outflow(document: Document, item: Cell | Figure) -> bool:
+    """Whether it is printed negative only because it is taken from something else."""
+    if not isinstance(item, Cell):
+        return False
+    facts, whole = document.facts, document.facts.whole(item)
+    meaning, line = facts.meaning(item), facts.line(item)
+    if meaning.concept:
+        return meaning.sign < 0
+    is_always = line is not None and all((cell.value or 0) <= 0 for cell in line.cells)
+    is_a_total = item.row in document.tables[item.table - 1].survey.subtotal_rows
+    return is_always and whole is not None and not is_a_total

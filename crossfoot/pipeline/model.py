@@ -8,16 +8,18 @@ from threading import Lock
 
 from crossfoot.generator.writing import Generator
 from crossfoot.modeling.folder import MANIFEST, SHIPPED, Graph, ModelFolder, default_threads
-from crossfoot.pipeline.confidence import Calibration
+from crossfoot.pipeline.judge import Judge
+from crossfoot.question.reading import Reader
 from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
 
 
 @dataclass(frozen=True)
 class Model:
+    reader: Reader
     retriever: Retriever
     generator: Generator
-    calibration: Calibration
+    judge: Judge
 
 
 _lock = Lock()
@@ -34,13 +36,24 @@ def load_model(folder: str | PathLike[str] | None = None) -> Model:
 def _load(path: Path, written: int | None) -> Model:
     """`written` is part of the key, so that a folder trained anew is loaded anew."""
     folder = ModelFolder(path)
-    tokenizer = folder.tokenizer()
+    tokenizer, knows = folder.tokenizer(), folder.knows
     encoder = Graph(folder.read("encoder.onnx"))
     headers, scorer, decoder = (
         Graph(folder.read(f"{name}.onnx"), threads=1) for name in ("headers", "scorer", "decoder")
     )
+    vectors = Vectors(tokenizer, headers, threads=default_threads())
+    judge = folder.manifest.get("judge") or ModelFolder(SHIPPED).manifest["judge"]
     return Model(
-        Retriever(Vectors(tokenizer, headers, threads=default_threads()), scorer),
-        Generator(tokenizer, encoder, decoder),
-        Calibration(**folder.manifest["calibration"] or {}),
+        reader_of(folder, headers),
+        Retriever(vectors, scorer, knows["retriever"]),
+        Generator(tokenizer, encoder, decoder, knows["generator"]),
+        Judge(**judge),
     )
+
+
+def reader_of(folder: ModelFolder, headers: Graph | None = None) -> Reader:
+    """The folder's own, which may share its `headers`; or if it has none, the package's."""
+    owner = folder.having("frame.onnx")
+    words = headers if headers and owner is folder else Graph(owner.read("headers.onnx"), threads=1)
+    network = Graph(owner.read("frame.onnx"), threads=1)
+    return Reader(owner.tokenizer(), words, network, owner.knows["frame"])

@@ -1,9 +1,11 @@
 """Everything that can be read from a question without a document or a model."""
 
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from crossfoot.document.figures import find_figures
 from crossfoot.document.model import Figure
+from crossfoot.grammar.syntax import Number
 from crossfoot.question.glossary import Glossary, Term, load_glossary
 from crossfoot.question.periods import AskedPeriod, asked_periods
 from crossfoot.question.words import Word, stems, words
@@ -39,6 +41,13 @@ class Question:
     def said(self, part: Word | Term | AskedPeriod) -> str:
         """A part of the question as it was typed."""
         return self.text[part.start : part.end]
+
+
+def literal(figure: Figure) -> Number:
+    """A figure of the question, as a program writes it."""
+    percent = figure.unit == "percent" and figure.scale in (None, 1)
+    value = figure.value * (100 if percent else 1)
+    return Number(f"{Decimal(value.numerator) / value.denominator:f}{'%' * percent}")
 
 
 def analyse(text: str, glossary: Glossary | None = None) -> Question:

@@ -14,24 +14,27 @@ A glossary is a TOML file. The built-in one lies beside this module; a user's fi
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from crossfoot.errors import CrossfootError
 from crossfoot.grammar.operations import OPERATIONS, Kind
-from crossfoot.grammar.syntax import CellRef, Operand, Program, Step
+from crossfoot.grammar.syntax import CellRef, Constant, Number, Operand, Program, StepRef
+from crossfoot.question.expressions import Apply, Expression, Slot, Way, slots
 from crossfoot.question.words import Word, words
 
 VERSION = 1
 UNITS = ("times", "days")
 MAX_BYTES = 1_000_000
+DEEPEST = 4
+"""How far formulas are followed into each other. A user's may go round in a circle."""
 
 _BUILT_IN = Path(__file__).with_name("glossary.toml")
 _SLOT = re.compile(r"\{([^{}]+)\}")
-_PLACE = re.compile(r"!|\bS\d|table_", re.IGNORECASE)
+_PLACE = re.compile(r"[!\"]|\bS\d|table_", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)")
 _SILENT = frozenset({"a", "an", "and", "the", "its", "their", "our"})
 
@@ -42,7 +45,7 @@ class GlossaryError(CrossfootError):
     """A glossary file cannot be used."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Recipe:
     """One way to compute a formula: a program with ``{term}`` where a cell goes."""
 
@@ -52,25 +55,30 @@ class Recipe:
     def terms(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(_SLOT.findall(self.text)))
 
-    @property
-    def divides(self) -> bool:
-        return "divide" in _SLOT.sub("", self.text)
-
-    def program(self, operands: Mapping[str, Operand]) -> Program:
+    @cached_property
+    def program(self) -> Program:
+        """With a cell of its own for each term."""
         # Imported here, so that analysing a question does not load the parser.
         from crossfoot.grammar.parser import parse
 
-        terms = self.terms
-        slots: dict[Operand, Operand] = {
-            CellRef(1, row, 0): operands[term] for row, term in enumerate(terms)
-        }
-        written = parse(_SLOT.sub(lambda slot: f"T1!A{terms.index(slot[1]) + 1}", self.text))
-        return Program(
-            tuple(
-                Step(step.operation, tuple(slots.get(each, each) for each in step.operands))
-                for step in written.steps
-            )
-        )
+        return parse(_SLOT.sub(lambda slot: f"T1!A{self.terms.index(slot[1]) + 1}", self.text))
+
+    @cached_property
+    def expression(self) -> Expression:
+        results: list[Expression] = []
+
+        def part(operand: Operand) -> Expression:
+            if isinstance(operand, Number | Constant):
+                return operand
+            if isinstance(operand, StepRef):
+                return results[operand.index]
+            assert isinstance(operand, CellRef)
+            way, _, name = self.terms[operand.row].rpartition(": ")
+            return Slot(name, Way(way)) if way in tuple(Way) else Slot(self.terms[operand.row])
+
+        for step in self.program.steps:
+            results.append(Apply(step.operation, tuple(map(part, step.operands))))
+        return results[-1]
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +90,14 @@ class Formula:
     """In order of preference: the first whose terms a document prints is used."""
     unit: str | None = None
     """One of `UNITS`, for a quotient that is not shown as a percentage."""
+    parts: tuple[str, ...] = ()
+    """Concepts: it is the sum of all the lines of one statement that have any of them."""
+    unless: tuple[str, ...] = ()
+    """Concepts that mark a business for which the recipes would leave something out."""
+
+    @property
+    def divides(self) -> bool:
+        return any("divide" in _SLOT.sub("", recipe.text) for recipe in self.recipes[:1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +112,18 @@ class Term:
 
 
 class Glossary:
-    def __init__(self, terms: Mapping[str, Sequence[str]], formulas: Iterable[Formula]) -> None:
+    def __init__(
+        self,
+        terms: Mapping[str, Sequence[str]],
+        formulas: Iterable[Formula],
+        concepts: Mapping[str, str],
+    ) -> None:
+        self.concepts = concepts
+        self._concept_by_key = {
+            phrase_key(phrase): concept
+            for name, concept in concepts.items()
+            for phrase in (name, *terms.get(name, ()))
+        }
         self.terms = {name: tuple(others) for name, others in terms.items()}
         self.formulas = {formula.name: formula for formula in formulas}
         self._formula_by_key = {
@@ -120,6 +147,30 @@ class Glossary:
             if key in self._synonyms:
                 return tuple(self._synonyms[key].values())
         return ()
+
+    def formula(self, phrase: str) -> Formula | None:
+        """The one that a whole label names."""
+        return next(filter(None, map(self._formula_by_key.get, label_keys(phrase))), None)
+
+    def concept(self, phrase: str) -> str | None:
+        """The XBRL concept that a whole label names."""
+        return next(filter(None, map(self._concept_by_key.get, label_keys(phrase))), None)
+
+    def concepts_for(
+        self, phrase: str, senses: Mapping[str, float], depth: int = DEEPEST
+    ) -> Iterator[tuple[str, float]]:
+        """What a phrase names and what its formula needs. `senses` serve where it has no entry."""
+        concept, formula = self.concept(phrase), self.formula(phrase)
+        if concept or formula:
+            senses = dict.fromkeys(filter(None, (concept, formula and formula.name)), 1.0)
+        for sense, chance in senses.items():
+            if not (formula := self.formulas.get(sense)):
+                yield sense, chance
+                continue
+            yield from ((part, chance) for part in formula.parts[:8])
+            for recipe in formula.recipes[:1] if depth else ():
+                for slot in slots(recipe.expression):
+                    yield from ((c, chance) for c, _ in self.concepts_for(slot.name, {}, depth - 1))
 
     def find(self, text_words: Sequence[Word]) -> tuple[Term, ...]:
         """The phrases among the words of a text, from the left, the longest at each place."""
@@ -175,7 +226,7 @@ def _built_in() -> Glossary:
 @lru_cache(maxsize=8)
 def _extended(content: bytes) -> Glossary:
     """A term of the same name gains the new phrases; a formula of the same name is replaced."""
-    added, formulas = _parsed(content)
+    added, formulas, concepts = _parsed(content)
     for formula in formulas:
         _check_programs(formula)
     base = _built_in()
@@ -188,10 +239,10 @@ def _extended(content: bytes) -> Glossary:
     for at, formula in enumerate(formulas):
         if old := base._formula_by_key.get(phrase_key(formula.name)):
             formulas[at] = replace(formula, name=old.name, also=(*old.also, *formula.also))
-    return Glossary(terms, [*base.formulas.values(), *formulas])
+    return Glossary(terms, [*base.formulas.values(), *formulas], {**base.concepts, **concepts})
 
 
-def _parsed(content: bytes) -> tuple[dict[str, tuple[str, ...]], list[Formula]]:
+def _parsed(content: bytes) -> tuple[dict[str, tuple[str, ...]], list[Formula], dict[str, str]]:
     if len(content) > MAX_BYTES:
         raise GlossaryError(f"it is over {MAX_BYTES:,} bytes. Keep only the terms that you need.")
     try:
@@ -200,19 +251,24 @@ def _parsed(content: bytes) -> tuple[dict[str, tuple[str, ...]], list[Formula]]:
         raise GlossaryError(f"it is not TOML in UTF-8 ({error}). Correct it there.") from error
     if file.get("version") != VERSION:
         raise GlossaryError(f"its format version is missing or unknown. Write version = {VERSION}.")
-    _table(file, "the file", ("version", "terms", "formulas"))
+    _table(file, "the file", ("version", "terms", "concepts", "formulas"))
     terms = {
         name: _phrases(name, others)
         for name, others in _table(file.get("terms", {}), "[terms]").items()
     }
     formulas = _table(file.get("formulas", {}), "[formulas]")
-    return terms, [_formula(name, entry) for name, entry in formulas.items()]
+    concepts = _table(file.get("concepts", {}), "[concepts]")
+    for name, concept in concepts.items():
+        if not isinstance(concept, str):
+            raise GlossaryError(f'{name!r} needs one concept. Write it as "Revenues".')
+    return terms, [_formula(name, entry) for name, entry in formulas.items()], concepts
 
 
 def _formula(name: str, entry: object) -> Formula:
-    fields = _table(entry, f"the formula {name!r}", ("also", "programs", "unit"))
+    fields = _table(entry, f"the formula {name!r}", ("also", "programs", "unit", "parts", "unless"))
     recipes = tuple(map(Recipe, _phrases(name, fields.get("programs", []))))
-    if not recipes or not all(recipe.terms for recipe in recipes):
+    parts, unless = (_phrases(name, fields.get(key, [])) for key in ("parts", "unless"))
+    if not (recipes or parts) or not all(recipe.terms for recipe in recipes):
         raise GlossaryError(
             f"the formula {name!r} needs programs over terms. "
             'Write, for example, programs = ["divide({net income}, {revenue})"].'
@@ -220,7 +276,7 @@ def _formula(name: str, entry: object) -> Formula:
     unit = fields.get("unit")
     if unit not in (None, *UNITS):
         raise GlossaryError(f"{name!r} has an unknown unit. Use {' or '.join(UNITS)}, or none.")
-    return Formula(name, _phrases(name, fields.get("also", [])), recipes, unit)
+    return Formula(name, _phrases(name, fields.get("also", [])), recipes, unit, parts, unless)
 
 
 def _table(entry: object, what: str, keys: Sequence[str] = ()) -> dict[str, Any]:
@@ -246,7 +302,7 @@ def _check_programs(formula: Formula) -> None:
 
     for recipe in formula.recipes:
         try:
-            program = recipe.program(dict.fromkeys(recipe.terms, CellRef(1, 0, 0)))
+            program = recipe.program
             check(program)
         except CrossfootError as error:
             cause = str(error).splitlines()[0]

@@ -22,6 +22,8 @@ class Kind(Enum):
     QUARTER_BEFORE = auto()
     LAST_YEARS = auto()
     """`count` years, up to the year named or else the latest."""
+    TRAILING = auto()
+    """The twelve months up to the period named, or else the latest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +34,20 @@ class AskedPeriod:
     when: When = UNSAID
     kind: Kind = Kind.NAMED
     count: int = 0
+    """Of years, or with a length of three months, of quarters."""
+    ends_a_range: bool = False
+    """Whether all the periods from the one before are meant: "2021 to 2023"."""
 
 
 _QUARTER = When(months=3)
 _YEAR = When(months=12)
 _COUNTS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _COUNT = rf"(\d\d?|{'|'.join(_COUNTS)})"
+_NTH = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_RANKS = {word: n for words in (_COUNTS, _NTH) for n, word in enumerate(words, 2)}
+_RANK = re.compile(rf"(?<![\d.,])(\d{{1,3}})(?![\d.,]?\d)|\b({'|'.join(_RANKS)})\b")
+_THROUGH = re.compile(r"\s*(?:to|through|thru|until|[-–—])\s*(?:the )?", re.IGNORECASE)
+_BETWEEN = re.compile(r"\bbetween (?:the )?$", re.IGNORECASE)
 _ORDINAL = r"(?:first|second|third|fourth|1st|2nd|3rd|4th)"
 _AGAINST = r"(?:vs\.?|versus|from|than|since|over|against|on|to|with)(?: the)?"
 _EARLIER = r"(?:prior|previous|preceding)"
@@ -60,12 +70,25 @@ def _as_in_a_report(template: str) -> Callable[[str], _Meaning]:
 
 
 def _last_years(said: str) -> _Meaning:
-    count = re.findall(_COUNT, said.lower())[0]
-    return UNSAID, Kind.LAST_YEARS, int(count) if count.isdigit() else _COUNTS.index(count) + 2
+    return UNSAID, Kind.LAST_YEARS, rank_in(said) or 0
+
+
+def _last_quarters(said: str) -> _Meaning:
+    return _QUARTER, Kind.NAMED, rank_in(said) or 0
+
+
+def rank_in(text: str) -> int | None:
+    """The first small whole number, in words or digits: 3 for "three", "third" and "3rd"."""
+    found = _RANK.search(text.lower())
+    return found and int(found[1] or _RANKS[found[2]])
 
 
 # At each place the first pattern that matches wins.
 _PHRASES: tuple[tuple[str, Callable[[str], _Meaning]], ...] = (
+    (
+        r"[tl]tm|(?:trailing|last|past|rolling)[- ](?:twelve|12)[- ]months?",
+        _is(Kind.TRAILING, _YEAR),
+    ),
     (r"yoy|y[/-]y|y-o-y|year[- ](?:over|on|to)[- ]year", _is(Kind.YEAR_BEFORE)),
     (
         r"qoq|q[/-]q|q-o-q|quarter[- ](?:over|on|to)[- ]quarter|sequential(?:ly)?"
@@ -85,7 +108,7 @@ _PHRASES: tuple[tuple[str, Callable[[str], _Meaning]], ...] = (
         rf"|(?:(?<=over the )|(?<=for the )|(?<=across the )|(?<=during the )){_COUNT} years",
         _last_years,
     ),
-    (rf"(?:last|past) {_COUNT} quarters", _is(Kind.NAMED, _QUARTER)),
+    (rf"(?:last|past|latest) {_COUNT} quarters", _last_quarters),
     (r"(?:last|final) quarter(?= (?:of|in) )", _is(Kind.NAMED, When(months=3, quarter=4))),
     (rf"{_LATEST} (?:fiscal )?quarter", _is(Kind.LATEST, _QUARTER)),
     (
@@ -122,7 +145,7 @@ def asked_periods(text: str) -> tuple[AskedPeriod, ...]:
     """Every period that the question names or implies, in order."""
     own = list(_phrases(text))
     # "Three years ended 2018" is not "years ended 2018", nor "year-end 2008" twelve months.
-    spans = [period for period in own if period.kind is Kind.LAST_YEARS]
+    spans = [period for period in own if period.kind in (Kind.LAST_YEARS, Kind.TRAILING)]
     rest = text
     for span in spans:
         rest = rest[: span.start] + " " * (span.end - span.start) + rest[span.end :]
@@ -133,6 +156,11 @@ def asked_periods(text: str) -> tuple[AskedPeriod, ...]:
     since = _SINCE.search(text)
     if since and len(found) == 1 and found[0].start >= since.end():
         found.insert(0, AskedPeriod(since.start(), since.end(), kind=Kind.LATEST))
+    for n in range(1, len(found)):
+        before, this = found[n - 1], found[n]
+        between = _BETWEEN.search(text, max(before.start - 12, 0), before.start)
+        if between or _THROUGH.fullmatch(text, before.end, this.start) or since:
+            found[n] = replace(this, ends_a_range=True)
     return tuple(found)
 
 

@@ -10,9 +10,9 @@ from datetime import date
 from enum import IntEnum
 from typing import NamedTuple
 
+from crossfoot.document.calendar import Calendar, end_point, implied_calendar, point_of
 from crossfoot.document.model import Period
 from crossfoot.question.analysis import Question
-from crossfoot.question.fiscal import FiscalCalendar, end_point, fiscal_calendar, point_of
 from crossfoot.question.periods import AskedPeriod, Kind
 
 
@@ -89,14 +89,14 @@ class Timing:
         self,
         question: Question,
         periods: Iterable[Period | None],
-        calendar: FiscalCalendar | None = None,
+        calendar: Calendar | None = None,
     ) -> None:
         self._asked = question.periods
         self._kinds = {asked.kind for asked in self._asked}
         self._periods = [period for period in periods if period]
-        known = calendar or fiscal_calendar(self._periods)
-        self._calendar = self._named_as_asked(known or FiscalCalendar())
-        self._has_calendar = known is not None
+        calendar = calendar or implied_calendar(self._periods)
+        known = self._has_calendar = calendar.last_month is not None
+        self._calendar = self._named_as_asked(calendar)
         self._asks_fiscal_years = any(map(_counts_in_fiscal_years, self._asked))
         ends = sorted({self.order(period) for period in self._periods}, reverse=True)
         self._ranks = {end: rank for rank, end in enumerate(ends[:3], 1)}
@@ -110,7 +110,7 @@ class Timing:
         """The months with which the periods asked about end."""
         self._days = self._printed_days()
         # Without a calendar, a quarter that fits no column may just be a fiscal one.
-        self._guessing = not (
+        self.guessing = not (
             known
             or any(asked.when.month for asked in self._asked)
             or {point % 12 for point in self._points} & {point % 12 for point in self.ends}
@@ -135,7 +135,7 @@ class Timing:
         point = end_point(period)
         if point is None:
             return period.fiscal_year or period.year
-        ends_year = period.months == 12 or point % 12 == self._calendar.last_month % 12
+        ends_year = period.months == 12 or point % 12 == (self._calendar.last_month or 12) % 12
         if period.fiscal_year and (ends_year or self._asks_fiscal_years):
             return period.fiscal_year
         if self._asks_fiscal_years and self._has_calendar:
@@ -165,10 +165,12 @@ class Timing:
         if not self.ends:
             return Date.NOT_ASKED
         point = self.end_of(period) if period else None
-        if not period or not point or self._guessing:
+        if not period or not point or self.guessing:
             return Date.UNKNOWN
         if point in self._days:
             return Date.MATCHES if period.end in self._days[point] else Date.DIFFERS
+        if self._is_another_day(period, point):
+            return Date.DIFFERS
         points = {point}
         if period.end and any(asked.when.month and not asked.when.day for asked in self._asked):
             points.add(point_of(period.end.year, period.end.month))
@@ -176,9 +178,19 @@ class Timing:
             return Date.MATCHES
         return Date.YEAR_EARLIER if {each + 12 for each in points} & self.ends else Date.DIFFERS
 
-    def _named_as_asked(self, calendar: FiscalCalendar) -> FiscalCalendar:
+    def _is_another_day(self, period: Period, point: int) -> bool:
+        """A day that is asked may miss a quarter's end by a few days, but not a day's own figure."""
+        whens = [asked.when for asked in self._asked if asked.when.month]
+        if not (period.end and whens and all(when.day for when in whens) and point in self.ends):
+            return False
+        ends_a_quarter = self._has_calendar and self._calendar.quarter_ended(period.end)
+        days = {(when.month, when.day) for when in whens}
+        is_loose = ends_a_quarter or period.months or period.end.day > 27
+        return not is_loose and (period.end.month, period.end.day) not in days
+
+    def _named_as_asked(self, calendar: Calendar) -> Calendar:
         """With a January year-end, "Q2 2024" falls in 2024, but "Q2 FY24" in 2023."""
-        if calendar.named_by_start is not None or calendar.last_month > 2:
+        if calendar.named_by_start is not None or (calendar.last_month or 12) > 2:
             return calendar
         return replace(calendar, named_by_start=not any(asked.when.fiscal for asked in self._asked))
 
@@ -187,12 +199,12 @@ class Timing:
         if period.end:
             return end_point(period)
         if period.quarter:
-            return self._calendar.end_of(period.fiscal_year or period.year, period.quarter)
+            return self._calendar.point(period.fiscal_year or period.year, period.quarter)
         return None
 
     def order(self, period: Period) -> int:
         """A key that puts later periods last."""
-        return self.end_of(period) or self._calendar.end_of(period.year)
+        return self.end_of(period) or self._calendar.point(period.year)
 
     def _latest_reported(self) -> Period | None:
         """Maturities and plans lie in the future; a period that has ended has a date and length."""
@@ -238,11 +250,11 @@ class Timing:
 
         def point(year: int) -> int:
             if when.month and when.fiscal and not when.day:
-                end = self._calendar.end_of(year)
+                end = self._calendar.point(year)
                 return end - (end - when.month) % 12
             if when.month:
                 return point_of(year, when.month, when.day)
-            return self._calendar.end_of(year, quarter or 4)
+            return self._calendar.point(year, quarter or 4)
 
         if when.year:
             return [point(when.year)]

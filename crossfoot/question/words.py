@@ -5,6 +5,8 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -153,5 +155,13 @@ def _singular(word: str) -> str:
     return word.removesuffix("s")
 
 
-def phrase_pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE | re.VERBOSE)
+def resembles(stem: str, known: Collection[str]) -> bool:
+    """Whether it is known, starts as a known stem does ("European"), or nearly spells one."""
+    if stem in known:
+        return True
+    if len(stem) < 4 or not stem.isalpha():
+        return False
+    near = [other for other in known if other[0] == stem[0] and abs(len(other) - len(stem)) <= 3]
+    return any(
+        len(other) >= 4 and (stem.startswith(other) or other.startswith(stem)) for other in near
+    ) or bool(get_close_matches(stem, near, n=1, cutoff=0.82))

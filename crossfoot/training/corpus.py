@@ -1,14 +1,22 @@
 """The examples of a run, and the seeded order in which it draws them."""
 
+import re
+import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from random import Random
 
+import crossfoot
 from crossfoot.datasets import convfinqa, finqa, hitab, multihiertt, saved, synthetic, tatqa
-from crossfoot.datasets.example import Example, Examples
+from crossfoot.datasets.example import Example, Examples, Labelled
+from crossfoot.datasets.labelling import labelled
+from crossfoot.datasets.synthetic.sheets import invented_sheet
 from crossfoot.document.model import Document
+from crossfoot.errors import CrossfootError
 from crossfoot.training.recipe import Recipe, TrainingError
+from crossfoot.training.tagger import filer_number
+from crossfoot.training.tagger import is_set_aside as filer_is_set_aside
 
 TRAIN_FILES = {
     "finqa": (finqa.examples, "finqa/train.json"),
@@ -17,14 +25,22 @@ TRAIN_FILES = {
     "multihiertt": (multihiertt.examples, "multihiertt/train.json"),
     "convfinqa": (convfinqa.examples, "convfinqa/train.json"),
 }
-_DOCUMENTS = "multihiertt/train_documents.json"
+EACH = 50
+"""Questions for each filing."""
+WRITTEN_SHARE = 0.1
+LENDERS = 60
+"""How many filings lend their labels to make-believe questions."""
 
 
 class Corpus:
     def __init__(
-        self, sources: Mapping[str, Examples], shares: Mapping[str, int], seed: int
+        self,
+        sources: Mapping[str, Examples],
+        shares: Mapping[str, int],
+        seed: int,
+        aside: Mapping[str, Sequence[Example]] | None = None,
     ) -> None:
-        self.sources = sources
+        self.sources, self.aside = sources, aside or {}
         self._shares = {name: shares[name] for name in sources if sources[name].kept}
         if not self._shares:
             raise TrainingError("There is no example to train on. Check --data and --examples.")
@@ -51,21 +67,70 @@ class Corpus:
 
 
 def load(recipe: Recipe, report: Callable[[str], None]) -> Corpus:
-    sources = {}
+    sources, aside = {}, {}
     for name, examples in _sources(recipe):
+        # A filing that is set aside is asked other questions, in wordings that are set aside too.
+        if name in TRAIN_FILES:
+            aside[name] = [each for each in examples.kept if is_set_aside(each.document)]
+            examples.kept = [each for each in examples.kept if not is_set_aside(each.document)]
         sources[name] = examples
         report(f"{name}: {len(examples.kept):,} examples, {examples.dropped.total():,} dropped")
-    return Corpus(sources, recipe.shares, recipe.seed)
+    return Corpus(sources, recipe.shares, recipe.seed, aside)
+
+
+def is_set_aside(page: Document) -> bool:
+    """One page in eight is never trained on, so that the judge can be fitted on it."""
+    digits = "".join(cell.raw for table in page.tables[:1] for cell in table.cells if cell.value)
+    return zlib.crc32(re.sub(r"\D", "", digits).encode()) % 8 == 0
+
+
+def frame_questions(corpus: Corpus, recipe: Recipe) -> list[Labelled]:
+    """Make-believe questions, which know every role, and people's own, which show only some."""
+    random = Random(recipe.seed)
+    written = [e for s in corpus.sources.values() for e in s.kept if not e.frame]
+    count = min(len(written), int(recipe.frame_examples * WRITTEN_SHARE))
+    questions = list(map(labelled, random.sample(written, count)))
+    if own := corpus.sources.get("saved", Examples("")).kept:
+        questions += list(map(labelled, own)) * (recipe.frame_examples // (4 * len(own)))
+    reports = list(dict.fromkeys(e.document for s in corpus.sources.values() for e in s.kept))
+    reports.sort(key=lambda report: not report.tags)
+    lenders = reports[:LENDERS] + random.sample(reports, min(len(reports), 4 * LENDERS))
+    questions += synthetic.imagined(
+        lenders, max(recipe.frame_examples - len(questions), 0), recipe.seed
+    )
+    random.shuffle(questions)
+    return questions
+
+
+def judge_questions(corpus: Corpus, recipe: Recipe) -> Iterator[tuple[str, list[Example]]]:
+    """Half on whole filings, and half on the pages of the public sets."""
+    random, half = Random(recipe.seed), recipe.judge_examples // 2
+    if paths := _filings(recipe, aside=True):
+        filings = filter(None, map(_read, paths))
+        each = -(-half // len(paths))
+        yield (
+            "filings",
+            synthetic.examples("filings", filings, each, recipe.seed, held_out=True).kept,
+        )
+    written = [each for own in corpus.aside.values() for each in own]
+    yield "written", random.sample(written, min(len(written), 2 * half // 3))
+    pages = _pages([each.document for each in written], half // 9, random)
+    yield "pages", synthetic.examples("pages", pages, 3, recipe.seed, held_out=True).kept
 
 
 def _sources(recipe: Recipe) -> Iterator[tuple[str, Examples]]:
-    wanted = {name for name, share in recipe.shares.items() if share}
+    wanted, random = {name for name, share in recipe.shares.items() if share}, Random(recipe.seed)
     if recipe.saved and "saved" in wanted:
         own = Examples("saved")
         for part in map(saved.examples, recipe.saved):
             own.kept += part.kept
             own.dropped += part.dropped
         yield "saved", own
+    if "filings" in wanted and (paths := _filings(recipe, aside=False)[: recipe.synthetic // EACH]):
+        yield (
+            "filings",
+            synthetic.examples("filings", filter(None, map(_read, paths)), EACH, recipe.seed),
+        )
     if not recipe.data:
         return
     files = {name: recipe.data / file for name, (_, file) in TRAIN_FILES.items()}
@@ -77,13 +142,40 @@ def _sources(recipe: Recipe) -> Iterator[tuple[str, Examples]]:
     for name, file in files.items():
         if name in wanted and file.is_file():
             examples = TRAIN_FILES[name][0](file)
-            if name in ("finqa", "tatqa", "hitab"):  # the others repeat these sets' pages
-                documents += dict.fromkeys(example.document for example in examples.kept)
+            documents += [each.document for each in examples.kept]
             yield name, examples
     if "synthetic" in wanted and recipe.synthetic:
-        documents += _long_documents(recipe.data / _DOCUMENTS)
-        yield "synthetic", synthetic.examples(documents, recipe.synthetic, recipe.seed)
+        pages = _pages(
+            [d for d in documents if not is_set_aside(d)], recipe.synthetic // 12, random
+        )
+        yield "synthetic", synthetic.examples("synthetic", pages, 3, recipe.seed)
 
 
-def _long_documents(file: Path) -> list[Document]:
-    return list(multihiertt.documents(file).values()) if file.is_file() else []
+def _pages(documents: Sequence[Document], count: int, random: Random) -> Iterator[Document]:
+    """Small reports: the sets' own pages, and for every third one a made-up spreadsheet."""
+    pages = list(dict.fromkeys(documents))
+    for number in range(count if pages else 0):
+        yield (
+            random.choice(pages)
+            if number % 3
+            else invented_sheet(random.randint(2015, 2030), random)
+        )
+
+
+def _filings(recipe: Recipe, *, aside: bool) -> list[Path]:
+    """In a seeded order, but with those named as quarterly reports first, since they are few."""
+    paths = sorted(recipe.filings.glob("*.*htm*")) if recipe.filings else []
+    filers = {path: filer_number(path) for path in paths if path.is_file()}
+    own = [
+        p for p, n in filers.items() if n not in recipe.leave_out and filer_is_set_aside(n) == aside
+    ]
+    Random(recipe.seed).shuffle(own)
+    return sorted(own, key=lambda path: "10-Q" not in path.name)
+
+
+def _read(path: Path) -> Document | None:
+    try:
+        document = crossfoot.read(path)
+    except CrossfootError:
+        return None
+    return document if document.tags else None

@@ -34,7 +34,7 @@ def export(
     quantised: bool = True,
 ) -> bytes:
     """`inputs` gives an example of each argument, and how many of its leading axes vary."""
-    # The exporter renames a weight that has an input's name, and `restore` would not find it.
+    # The exporter renames a weight that has an input's name, and `weights_of` would not find it.
     axes = {
         f"input.{name}": {axis: f"{name}{axis}" for axis in range(varying)}
         for name, (_, varying) in inputs.items()
@@ -62,8 +62,8 @@ def export(
     return bytes(model.SerializeToString())
 
 
-def restore(module: nn.Module, graph: bytes) -> None:
-    """Load into `module` the weights that `export` wrote for it."""
+def weights_of(module: nn.Module, graph: bytes) -> dict[str, Tensor]:
+    """Those that `export` wrote for such a module."""
     parsed = onnx.load_from_string(graph).graph
     stored = {entry.name: numpy_helper.to_array(entry) for entry in parsed.initializer}
     for node in parsed.node:  # the exporter stores equal weights once
@@ -73,7 +73,7 @@ def restore(module: nn.Module, graph: bytes) -> None:
         name: stored[name] if name in stored else stored[f"{name}.int8"] * stored[f"{name}.scale"]
         for name in module.state_dict()
     }
-    module.load_state_dict({name: torch.tensor(array) for name, array in state.items()})
+    return {name: torch.tensor(array) for name, array in state.items()}
 
 
 def _quantise(graph: onnx.GraphProto) -> None:

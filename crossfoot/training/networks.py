@@ -1,31 +1,40 @@
-"""The four torch networks of a model, from base encoders or a model folder, and to ONNX."""
+"""The torch networks of a model, from base encoders or a model folder, and to ONNX."""
 
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from tokenizers import Tokenizer
-from torch import Tensor
+from torch import Tensor, nn
 
+from crossfoot.datasets.synthetic.topics import asking_words, senses
 from crossfoot.generator.features import SIZES
 from crossfoot.generator.inputs import VIEWS
 from crossfoot.generator.model import Decoder, EvidenceEncoder, decoder_width
 from crossfoot.generator.symbols import SYMBOLS
+from crossfoot.generator.writing import KNOWS
 from crossfoot.modeling.encoder import Encoder, Shape, pretrained
 from crossfoot.modeling.folder import TOKENIZER, ModelFolder
+from crossfoot.question.network import FrameNetwork
 from crossfoot.retriever.candidates import SIGNALS
-from crossfoot.retriever.model import Scorer, TextEncoder
+from crossfoot.retriever.model import KIND, Scorer, TextEncoder
 from crossfoot.training import int8
 from crossfoot.training.recipe import TrainingError
 
 
-@dataclass(frozen=True)
+@dataclass
 class Networks:
     tokenizer: Tokenizer
     headers: TextEncoder
     scorer: Scorer
     encoder: EvidenceEncoder
     decoder: Decoder
+    frame: FrameNetwork | None = None
+    """None until one is trained. A folder without one reads questions with the package's."""
+    senses: Sequence[str] = ()
 
     @classmethod
     def around(cls, tokenizer: Tokenizer, retriever: Encoder, generator: Encoder) -> "Networks":
@@ -59,32 +68,57 @@ class Networks:
         shapes = folder.manifest["shapes"]
         encoders = (Encoder(Shape(**shapes[name])) for name in ("retriever", "generator"))
         networks = cls.around(folder.tokenizer(), *encoders)
-        for name in ("headers", "scorer", "encoder", "decoder"):
-            int8.restore(getattr(networks, name), folder.read(f"{name}.onnx"))
+        names = ["headers", "scorer", "encoder", "decoder"]
+        if "frame" in folder.knows:
+            networks.start_frame(folder.knows["frame"]["senses"])
+            names.append("frame")
+        for name in names:
+            module = getattr(networks, name)
+            load_grown(module, int8.weights_of(module, folder.read(f"{name}.onnx")))
         return networks
 
-    def shapes(self) -> dict[str, dict[str, int]]:
+    def start_frame(self, known: Sequence[str] = ()) -> FrameNetwork:
+        """From the retriever's encoder, whose word vectors it will be given."""
+        self.senses = list(known or senses())
+        self.frame = FrameNetwork(deepcopy(self.headers.encoder), len(self.senses))
+        return self.frame
+
+    def frame_knows(self) -> dict[str, Sequence[str]]:
+        return {"senses": self.senses, "asking": asking_words()}
+
+    def description(self) -> dict[str, Any]:
+        """For the manifest."""
+        knows = {"retriever": list(SIGNALS), "generator": KNOWS}
         return {
-            "retriever": asdict(self.headers.encoder.shape),
-            "generator": asdict(self.encoder.encoder.shape),
+            "shapes": {
+                "retriever": asdict(self.headers.encoder.shape),
+                "generator": asdict(self.encoder.encoder.shape),
+            },
+            "knows": knows | ({"frame": self.frame_knows()} if self.frame else {}),
         }
 
     def files(self) -> dict[str, bytes]:
-        return {
+        files = {
             TOKENIZER: self.tokenizer.to_str().encode(),
             "headers.onnx": self.headers_graph(),
             "scorer.onnx": self.scorer_graph(),
             "encoder.onnx": self.encoder_graph(),
             "decoder.onnx": self.decoder_graph(),
         }
+        return files | ({"frame.onnx": self.frame_graph()} if self.frame else {})
 
     def headers_graph(self) -> bytes:
-        return int8.export(self.headers, {"tokens": (_ints(2, 5), 2)})
+        return int8.export(self.headers, {"tokens": (_ints(2, 5), 2)}, outputs=2)
+
+    def frame_graph(self) -> bytes:
+        assert self.frame
+        words = torch.zeros(1, 5, self.headers.encoder.shape.width)
+        return int8.export(self.frame, {"words": (words, 2), "shapes": (_ints(1, 5), 2)}, outputs=3)
 
     def scorer_graph(self) -> bytes:
         inputs = {
             "questions": (torch.zeros(1, self.headers.encoder.shape.width), 1),
-            "signals": (torch.zeros(7, SIGNALS), 1),
+            "signals": (torch.zeros(7, sum(SIGNALS.values())), 1),
             "groups": (_ints(7, 4), 1),
         }
         return int8.export(self.scorer, inputs, quantised=False)
@@ -107,6 +141,20 @@ class Networks:
             "links": (_ints(2, 1, len(SYMBOLS) + 3), 3),
         }
         return int8.export(self.decoder, inputs)
+
+
+def load_grown(module: nn.Module, stored: Mapping[str, Tensor]) -> None:
+    """Weights from before a feature or a symbol was added. A new feature starts with no effect."""
+    state = module.state_dict()
+    for name, old in stored.items():
+        if len(old) < len(state[name]):
+            new = state[name].clone() if name == "symbols" else torch.zeros_like(state[name])
+            # The scorer's signals come before what it makes of the question.
+            kept = len(old) - KIND * isinstance(module, Scorer)
+            new[:kept], new[len(new) - len(old) + kept :] = old[:kept], old[kept:]
+            old = new
+        state[name] = old
+    module.load_state_dict(state)
 
 
 def _ints(*shape: int) -> Tensor:

@@ -8,12 +8,13 @@ from crossfoot.errors import CrossfootError
 TERMS = ("coarse", "row", "column", "value")
 MAPPINGS = ("identity", "linear", "mlp")
 SHARES = {
-    "finqa": 31,
+    "finqa": 24,
     "tatqa": 14,
     "hitab": 17,
-    "multihiertt": 2,
+    "multihiertt": 3,
     "convfinqa": 0,
-    "synthetic": 36,
+    "filings": 32,
+    "synthetic": 10,
     "saved": 10,
 }
 """How often each source is drawn from, among those that a run has."""
@@ -27,17 +28,25 @@ class TrainingError(CrossfootError):
 class Recipe:
     data: Path | None = None
     """A folder with any of the public sets, each in a folder of its name."""
+    filings: Path | None = None
+    """A folder of filings with inline XBRL, about which questions are generated."""
+    leave_out: tuple[int, ...] = ()
+    """Filers that nothing may learn from."""
     saved: tuple[Path, ...] = ()
     start: Path | None = None
     """The model folder to continue from. None starts from the base encoders."""
     generator_base: str = "intfloat/e5-small-v2"
     retriever_base: str = "sentence-transformers/all-MiniLM-L6-v2"
     shares: dict[str, int] = field(default_factory=lambda: dict(SHARES))
-    synthetic: int = 30_000
+    synthetic: int = 10_000
+    """Questions to generate about filings. A quarter as many are about pages and sheets."""
     encoder_examples: int = 6_000
+    frame_examples: int = 125_000
     scorer_examples: int = 30_000
     generator_examples: int = 100_000
-    """With the two above, how many examples each network sees, repeats included."""
+    """With the three above, how many examples each network sees, repeats included."""
+    judge_examples: int = 4_000
+    """Questions on what was set aside from training. With 0, the judge is kept as it is."""
     minutes: float | None = None
     """Ends the generator's schedule by then, if its examples have not. Not repeatable."""
     learning_rate: float = 1.7e-4
@@ -49,6 +58,6 @@ class Recipe:
     program_weight: float = 1.0
     """MGCC's lambda. At 1 the generator has no contrast, which did not help it in ablations."""
     calibrate: bool = True
-    """Whether to score the dev sets in `data`, and fit the confidence on half of each."""
+    """Whether to fit the judge, and then to score the dev sets in `data`."""
     seed: int = 0
     device: str = "cpu"

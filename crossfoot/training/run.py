@@ -1,4 +1,4 @@
-"""A whole training run: load the examples, train each network in turn, export, calibrate."""
+"""A whole training run: load the examples, train each network in turn, export, fit the judge."""
 
 import gc
 import json
@@ -11,13 +11,16 @@ from typing import Any
 
 import torch
 
-from crossfoot.modeling.folder import Graph, ModelFolder, write_folder
+from crossfoot.modeling.folder import SHIPPED, Graph, ModelFolder, write_folder
+from crossfoot.pipeline.model import reader_of
+from crossfoot.question.reading import Reader
 from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
 from crossfoot.training import corpus, stages
-from crossfoot.training.assessment import assess
+from crossfoot.training.assessment import assess, judged
 from crossfoot.training.loop import Progress, fit, workers
 from crossfoot.training.networks import Networks
+from crossfoot.training.prepared import Prepared
 from crossfoot.training.recipe import Recipe, TrainingError
 
 CHECKPOINTS = "checkpoints"
@@ -37,8 +40,9 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
     )
     checkpoints = out / CHECKPOINTS
     runs = earlier.get("training", [])
-    if recipe.encoder_examples or recipe.scorer_examples or recipe.generator_examples:
-        examples = corpus.load(recipe, report)
+    counts = recipe.encoder_examples, recipe.frame_examples, recipe.scorer_examples
+    examples = corpus.load(recipe, report) if any(counts) or recipe.generator_examples else None
+    if examples:
         gc.freeze()  # millions of cells live for the whole run; scanning them again is wasted
         if not resuming:
             checkpoints.mkdir(parents=True)
@@ -49,11 +53,13 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
         runs.append(_record(recipe, examples, progress))
 
     files = networks.files()
-    facts = {"shapes": networks.shapes(), "calibration": earlier.get("calibration")}
-    facts |= {"training": runs, "scores": {}}
+    facts = networks.description() | {"training": runs, "scores": {}}
+    facts |= {"judge": earlier["judge"]} if "judge" in earlier else {}
     write_folder(out, files, facts)
-    if recipe.data and recipe.calibrate:
-        write_folder(out, files, facts | assess(out, recipe.data, report))
+    if examples and recipe.data and recipe.calibrate:
+        facts |= judged(out, corpus.judge_questions(examples, recipe), recipe.seed, report)
+        write_folder(out, files, facts)
+        write_folder(out, files, facts | {"scores": assess(out, recipe.data, report)})
     shutil.rmtree(checkpoints, ignore_errors=True)
 
 
@@ -69,13 +75,22 @@ def _fit_networks(
         learn = partial(fit, folder=checkpoints, pool=pool, report=report)
         if recipe.encoder_examples:
             learn(stages.encoder_stage(networks, examples, recipe))
-        vectors = Vectors(networks.tokenizer, Graph(networks.headers_graph(), 1), 1_000_000)
+        if recipe.frame_examples:
+            learn(stages.frame_stage(networks, corpus.frame_questions(examples, recipe), recipe))
+        headers = Graph(networks.headers_graph(), 1)
+        vectors = Vectors(networks.tokenizer, headers, 1_000_000)
+        if networks.frame:
+            network = Graph(networks.frame_graph(), 1)
+            reader = Reader(networks.tokenizer, headers, network, networks.frame_knows())
+        else:
+            reader = reader_of(ModelFolder(SHIPPED))
+        prepared = Prepared(reader, vectors)
         if recipe.scorer_examples:
-            learn(stages.scorer_stage(networks, vectors, examples, recipe, pool))
+            learn(stages.scorer_stage(networks, prepared, examples, recipe))
         if not recipe.generator_examples:
             return Progress()
         retriever = Retriever(vectors, Graph(networks.scorer_graph(), 1))
-        return learn(stages.generator_stage(networks, retriever, examples, recipe))
+        return learn(stages.generator_stage(networks, retriever, prepared, examples, recipe))
 
 
 def _is_resumed(recipe: Recipe, out: Path) -> bool:
@@ -98,7 +113,7 @@ def _described(recipe: Recipe) -> str:
 
 def _record(recipe: Recipe, examples: corpus.Corpus, progress: Progress) -> dict[str, Any]:
     """What the manifest says of this run. It may be shared, so it names no path."""
-    private = {"data", "saved", "start", "calibrate"}
+    private = {"data", "filings", "saved", "start", "calibrate"}
     for base in ("generator_base", "retriever_base"):
         if recipe.start or Path(getattr(recipe, base)).exists():
             private.add(base)

@@ -1,43 +1,42 @@
-"""What each network learns from: the retriever's encoder, its scorer, then the generator."""
+"""What each network learns from: the retriever's encoder, the frame, the scorer, the generator."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
-from dataclasses import replace
+from functools import partial
 from random import Random
+from typing import TypeVar
 
-import numpy as np
 from torch import Tensor
 
-from crossfoot.datasets.example import Example
-from crossfoot.document.evidence import Evidence
-from crossfoot.document.model import Cell, Sentence
+from crossfoot.datasets.example import Example, Labelled
 from crossfoot.generator import objective as generation
 from crossfoot.generator.choices import Choices
 from crossfoot.generator.inputs import model_input
 from crossfoot.generator.objective import Lesson
 from crossfoot.generator.selection import PRICE, select
 from crossfoot.generator.target import UnreachableError, target
-from crossfoot.grammar.syntax import CellRef, Reference
 from crossfoot.modeling import contrast
 from crossfoot.modeling.contrast import Contrast, Term
-from crossfoot.question.analysis import analyse
+from crossfoot.question import network as framing
+from crossfoot.question.frame import plain_frame
+from crossfoot.question.reading import tokens_of
 from crossfoot.retriever import objective as retrieval
-from crossfoot.retriever.candidates import Candidates, candidates
 from crossfoot.retriever.ranking import Retriever, index_of
-from crossfoot.retriever.vectors import Vectors
 from crossfoot.training.corpus import Corpus
 from crossfoot.training.loop import Round, Stage
 from crossfoot.training.networks import Networks
+from crossfoot.training.prepared import Marked, Prepared, operands_of
 from crossfoot.training.recipe import TERMS, Recipe
 
 ROUND = 512
 BATCH_TOKENS = 1100
+FRAME_TOKENS = 420
+FRAME_HEADS = 15
 NEW_LAYERS = 4
-"""Layers without pretrained weights learn this many times faster."""
+"""With `FRAME_HEADS`: layers without pretrained weights learn this many times faster."""
 
+Each = TypeVar("Each")
 _Questions = tuple[list[str], list[Term]]
-_Labelled = tuple[Candidates, list[list[int]]]
 
 
 def encoder_stage(networks: Networks, corpus: Corpus, recipe: Recipe) -> Stage[_Questions]:
@@ -48,7 +47,8 @@ def encoder_stage(networks: Networks, corpus: Corpus, recipe: Recipe) -> Stage[_
         terms: list[Term] = []
         for number, example in enumerate(examples):
             operands = list(operands_of(example))
-            shortlist = index_of(example.document).shortlist(analyse(example.question))
+            document, frame = example.document, example.frame or plain_frame(example.question)
+            shortlist = index_of(document).shortlist(frame, document.facts)
             held = [item for holders in operands for item in holders]
             wrong = retrieval.hard_negatives(shortlist, held, random)
             right = random.sample(operands, min(len(operands), 4))
@@ -72,51 +72,75 @@ def encoder_stage(networks: Networks, corpus: Corpus, recipe: Recipe) -> Stage[_
     )
 
 
+def frame_stage(
+    networks: Networks, questions: Sequence[Labelled], recipe: Recipe
+) -> Stage[dict[str, Tensor]]:
+    network = networks.frame or networks.start_frame()
+    senses = {None: 0} | {name: number for number, name in enumerate(networks.senses, 1)}
+    blank = networks.tokenizer.get_vocab()["[MASK]"]
+
+    def lesson(question: Labelled) -> framing.Lesson:
+        tokens = tokens_of(networks.tokenizer, question.text)
+        inked = [(n, start) for n, (start, end) in enumerate(tokens.offsets) if end > start]
+        roles = {n: question.roles[start] for n, start in inked}
+        spans = [
+            ([n for n, at in inked if start <= at < end], senses.get(sense, 0))
+            for start, end, sense in question.senses
+        ]
+        labels = list(map(roles.get, range(len(tokens.ids))))
+        return framing.Lesson(tokens, labels, [s for s in spans if s[0]], question.choices)
+
+    def round(number: int) -> Round[dict[str, Tensor]]:
+        random, size = Random(f"{recipe.seed} {number}"), min(4 * ROUND, recipe.frame_examples)
+        drawn = [questions[n % len(questions)] for n in range(number * size, (number + 1) * size)]
+        lessons = sorted(map(lesson, drawn), key=lambda each: -len(each.tokens.ids))
+        groups = list(_by_length(lessons, [len(each.tokens.ids) for each in lessons], FRAME_TOKENS))
+        random.shuffle(groups)
+        batches = [(framing.collate(g, blank, random.getrandbits(32)), len(g)) for g in groups]
+        return Round(batches, size)
+
+    def rate(name: str) -> float:
+        own = name.startswith(("roles", "senses", "choices", "shapes"))
+        return recipe.learning_rate * (FRAME_HEADS if own else 1)
+
+    loss = partial(framing.frame_loss, network, networks.headers.encoder.words)
+    return Stage("frame", network, rate, round, loss, recipe.frame_examples, device=recipe.device)
+
+
 def scorer_stage(
-    networks: Networks, vectors: Vectors, corpus: Corpus, recipe: Recipe, pool: Executor
-) -> Stage[list[_Labelled]]:
-    known: dict[int, _Labelled | None] = {}
-
-    def labelled(example: Example) -> _Labelled | None:
-        if id(example) not in known:
-            known[id(example)] = _labelled(example, vectors)
-        return known[id(example)]
-
-    def round(number: int) -> Round[list[_Labelled]]:
-        _, drawn = _draw(corpus, recipe, number, recipe.scorer_examples)
-        ready = [each for each in pool.map(labelled, [e for _, e, _ in drawn]) if each]
+    networks: Networks, prepared: Prepared, corpus: Corpus, recipe: Recipe
+) -> Stage[list[Marked]]:
+    def round(number: int) -> Round[list[Marked]]:
+        random, drawn = _draw(corpus, recipe, number, recipe.scorer_examples)
+        ready = [each for _, example, _ in drawn for each in prepared.marked(example)]
+        random.shuffle(ready)
         batches = [ready[n : n + 8] for n in range(0, len(ready), 8)]
         return Round([(each, len(each)) for each in batches], len(drawn))
 
-    def loss(batch: list[_Labelled]) -> Tensor:
-        return retrieval.scorer_loss(networks.scorer, batch)
-
-    examples = recipe.scorer_examples
+    loss = partial(retrieval.scorer_loss, networks.scorer)
+    rate, examples = 3e-3 if recipe.data or not recipe.start else 3e-4, recipe.scorer_examples
     return Stage(
-        "scorer", networks.scorer, lambda _: 3e-3, round, loss, examples, half_precision=False
+        "scorer", networks.scorer, lambda _: rate, round, loss, examples, half_precision=False
     )
 
 
 def generator_stage(
-    networks: Networks, retriever: Retriever, corpus: Corpus, recipe: Recipe
+    networks: Networks, retriever: Retriever, prepared: Prepared, corpus: Corpus, recipe: Recipe
 ) -> Stage[generation.Batch]:
     mgcc = Contrast(networks.encoder.encoder.shape.width, recipe.f1, recipe.f2, recipe.temperature)
     objective = generation.Objective(
         networks.encoder, networks.decoder, mgcc, recipe.program_weight
     )
     blank = networks.tokenizer.get_vocab()["[MASK]"]
-    retrieved: dict[int, Evidence] = {}
 
     def lesson(example: Example, price: float) -> Lesson | str:
         """Or why there is none. The label never changes what was retrieved."""
-        question = analyse(example.question)
-        if id(example) not in retrieved:
-            retrieved[id(example)] = retriever.rank(example.document, question)
-        reason = ""
+        frame, found = prepared.frame(example), prepared.candidates(example)
+        retrieved, reason = retriever.ranked(found) if found else (), ""
         # Reading less than serving does is quicker, and differs from one epoch to the next.
         for each in (price, PRICE):
-            evidence = select(retrieved[id(example)], each)
-            given = model_input(networks.tokenizer, example.document, question, evidence)
+            evidence = select(retrieved, each)
+            given = model_input(networks.tokenizer, example.document, frame, evidence)
             try:
                 return given, target(Choices(given.pointers), example.program, example.twins)
             except UnreachableError as error:
@@ -132,7 +156,9 @@ def generator_stage(
             for (source, _, first), outcome in zip(drawn, outcomes, strict=True)
             if first and isinstance(outcome, str)
         )
-        groups = list(_by_length([each for each in outcomes if not isinstance(each, str)]))
+        lessons = [each for each in outcomes if not isinstance(each, str)]
+        lessons.sort(key=lambda each: -len(each[0].tokens))
+        groups = list(_by_length(lessons, [len(each[0].tokens) for each in lessons], BATCH_TOKENS))
         random.shuffle(groups)
         batches = [(generation.collate(g, recipe.terms, blank, random), len(g)) for g in groups]
         return Round(batches, len(drawn), dropped)
@@ -152,36 +178,10 @@ def _draw(
     return random, drawn
 
 
-def operands_of(example: Example) -> Iterator[list[Cell | Sentence]]:
-    """For each place that the program uses, it and its twins."""
-
-    def item(place: Reference) -> Cell | Sentence | None:
-        if isinstance(place, CellRef):
-            return example.document.tables[place.table - 1].at(place.row, place.column)
-        return example.document.sentences[place.sentence - 1]
-
-    steps = example.program.steps if example.program else ()
-    for place in dict.fromkeys(operand for step in steps for operand in step.operands):
-        if isinstance(place, Reference):
-            yield [found for found in map(item, (place, *example.twins.get(place, ()))) if found]
-
-
-def _labelled(example: Example, vectors: Vectors) -> _Labelled | None:
-    question, operands = analyse(example.question), list(operands_of(example))
-    if not operands:
-        return None
-    shortlist = index_of(example.document).shortlist(question)
-    found = candidates(example.document, shortlist, question, vectors)
-    numbers = {id(item): number for number, item in enumerate(found.items)}
-    places = [[numbers[id(i)] for i in holders if id(i) in numbers] for holders in operands]
-    compact = replace(found, signals=found.signals.astype(np.float16))  # kept for later epochs
-    return (compact, [each for each in places if each]) if any(places) else None
-
-
-def _by_length(lessons: list[Lesson]) -> Iterator[list[Lesson]]:
-    """Batches of about equal cost, with little padding."""
-    lessons = sorted(lessons, key=lambda lesson: -len(lesson[0].tokens))
-    while lessons:
-        count = max(1, BATCH_TOKENS // generation.padded_length(len(lessons[0][0].tokens)))
-        yield lessons[:count]
-        lessons = lessons[count:]
+def _by_length(lessons: list[Each], lengths: list[int], tokens: int) -> Iterator[list[Each]]:
+    """Batches of about equal cost, with little padding. The longest must come first."""
+    start = 0
+    while start < len(lessons):
+        count = max(1, tokens // generation.padded_length(lengths[start]))
+        yield lessons[start : start + count]
+        start += count

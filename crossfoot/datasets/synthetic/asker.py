@@ -1,268 +1,423 @@
-"""One question being written: it draws lines, names them and their periods, and fills a frame."""
+"""One question being written: it draws topics and periods, and fills a wording with them."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from random import Random
 
-from crossfoot.datasets.synthetic import labels
-from crossfoot.datasets.synthetic.frames import choose, fill, frame_names, frames
-from crossfoot.datasets.synthetic.lines import Fact, Line, duration, topic
-from crossfoot.datasets.synthetic.page import Page, Unfit, nameable, synonyms
-from crossfoot.datasets.synthetic.times import Clock
-from crossfoot.document.model import Period
-from crossfoot.executor.terms import Term
-from crossfoot.grammar.syntax import CellRef, Reference, TextRef
-from crossfoot.question.glossary import load_glossary
-
-Slots = dict[str, str]
-
-_COMPANIES = (
-    "[Acme|Northwind|Contoso|Halcyon|Meridian|Brightwater|Kestrel|Altair|Norland|Vantage|Orion"
-    "|Redwood|Lumen|Castellan|Pinnacle|Westbrook|Solara|Ironbridge|Tidewell|Granite Peak|Novara"
-    "|Harbor Point|Bluefin|Corvus|Everline|Summit Rail|Quanta|ABC|KLM|Delmar][||||| Corp| Inc.]"
+from crossfoot.datasets.synthetic import rows
+from crossfoot.datasets.synthetic.definitions import Speller
+from crossfoot.datasets.synthetic.dressing import Dresser
+from crossfoot.datasets.synthetic.figures import stated
+from crossfoot.datasets.synthetic.kinds import Cast, Kind
+from crossfoot.datasets.synthetic.marking import (
+    Marked,
+    book,
+    choose,
+    fill,
+    joined,
+    marked,
+    slots_of,
+    wordings,
 )
-_ODD_SYNONYM = re.compile(r"\(|loss|deficit|\bused\b|^(?:mean|avg|boys|girls|ads?)$|, ")
-_DRAWS = 12
-_WHOLE_COMPANY = ("consolidated", "overall", "company-wide")
-_OPENINGS = "[quick question: |so |ok, |per the filing, |from the table, |based on the report, ]"
-_AMOUNTS = ("lookup", "earned", "held", "spent", "change", "rise", "fall", "sum", "difference")
-_SCALE_NAMES: dict[object, str] = {10**3: "thousands", 10**6: "millions"}
+from crossfoot.datasets.synthetic.times import COUNTS, Clock, duration
+from crossfoot.datasets.synthetic.topics import (
+    PRONOUNS,
+    STATEMENTS,
+    Members,
+    Source,
+    Topic,
+    near_miss,
+    require,
+)
+from crossfoot.document.model import Period
+from crossfoot.question.glossary import Formula, load_glossary
+from crossfoot.question.roles import Role
+from crossfoot.question.task import Across, Answer, Join, Lean, Move, Test
+
+_PHRASES = {
+    "phrase_share": Join.SHARE,
+    "phrase_ratio": Join.RATIO,
+    "phrase_sum": Join.SUM,
+    "phrase_difference": Join.DIFFERENCE,
+}
+_NTH = {2: "[second|second|2nd]", 3: "[third|third|3rd]", 4: "[fourth|4th]"}
+_YEARLY = re.compile(r"yoy|y/y|y-o-y|year|annual|yr\b|cagr", re.IGNORECASE)
+_BOTH = re.compile(r"(?<!between )\{p[01]\},? (?:and|or|\+|&|plus|vs?\.?) \{p[01]\}")
+_DISPLAYS = "[|||USD |US$ |$ ][millions|millions|billions|billions|thousands][|||| of dollars]"
 
 
 @dataclass(frozen=True)
-class Draft:
-    question: str
-    term: Term | None
-    """None where the document cannot answer."""
+class Twist:
+    """What makes a question a near miss."""
 
-
-@dataclass(frozen=True)
-class Naming:
-    """The names of some lines, and what they have in common: "for U.S. plans"."""
-
-    names: list[str]
-    shared: str
+    qualifier: str = ""
+    """A wording around ``{x}``, with the words that the report lacks in angle brackets."""
+    topic: Topic | None = None
+    company: str = ""
+    currency: str = ""
+    years_off: int = 0
+    quarter: bool = False
 
 
 class Asker:
-    def __init__(self, page: Page, rng: Random, held_out: bool) -> None:
-        self.page, self.rng, self.held_out = page, rng, held_out
-        self.terse = rng.random() < 0.24
-        self.impostor = ""
-        """A label that the document lacks, said in place of the next line named."""
-        self._used: dict[Reference, tuple[Line, Fact]] = {}
+    def __init__(
+        self, name: str, kind: Kind, source: Source, rng: Random, held_out: bool, twist: Twist
+    ) -> None:
+        self._name, self._kind, self._source, self._rng = name, kind, source, rng
+        self._held_out, self._twist = held_out, twist
+        lean = rng.choice((Lean.HIGH, Lean.HIGH, Lean.LOW)) if kind.polar else kind.task.lean
+        self.task = kind.task._replace(lean=lean)
+        self._wording = self._draw(name, lean is Lean.HIGH)
+        self._terse = not self._wording.endswith(("?", "."))
+        self._slots: dict[str, Marked] = {}
+        self._extras: list[tuple[str, str]] = []
+        self._company = twist.company or source.company()
+        self.topics: list[Topic] = []
+        self.group: Members | None = None
+        self.periods: list[Period] = []
+        self._defines: Formula | None = None
 
-    def choose(self, frame: str) -> str:
-        return choose(frame, self.rng)
-
-    def line(self, fits: Callable[[Line], object] = bool) -> Line:
-        return self._draw(self.page.lines, self.page.line_weights, fits)
-
-    def series(self, fits: Callable[[Line], object] = bool) -> Line:
-        """A line with two or more periods."""
-        return self._draw(self.page.series, self.page.series_weights, fits)
-
-    def _draw(
-        self, lines: list[Line], weights: list[float], fits: Callable[[Line], object]
-    ) -> Line:
-        for line in self.rng.choices(lines, cum_weights=weights, k=_DRAWS) if lines else ():
-            if fits(line):
-                return line
-        raise Unfit("no line of the right shape")
-
-    def fact(self, line: Line) -> Fact:
-        """The latest, more often than not."""
-        return line.facts[-1] if self.rng.random() < 0.3 else self.rng.choice(line.facts)
-
-    def run(self, line: Line, least: int = 2) -> list[Fact]:
-        """The line's facts for one duration, oldest first."""
-        months = duration(self.fact(line).period)
-        facts = [fact for fact in line.facts if fact.period and duration(fact.period) == months]
-        if len(facts) < least:
-            raise Unfit("too few periods")
-        return facts
-
-    def pair(self, line: Line) -> tuple[Fact, Fact]:
-        """An older fact and a newer one."""
-        facts, roll = self.run(line), self.rng.random()
-        lag = {"quarter": 4, "month": 12}.get(Clock.unit([f.period for f in facts if f.period]))
-        if lag and lag < len(facts) and self.rng.random() < 0.4:
-            new = self.rng.randrange(lag, len(facts))
-            return facts[new - lag], facts[new]
-        if roll < 0.8:
-            new = len(facts) - 1 if roll < 0.5 else self.rng.randrange(1, len(facts))
-            return facts[new - 1], facts[new]
-        old, new = sorted(self.rng.sample(range(len(facts)), 2))
-        return facts[old], facts[new]
-
-    def use(self, line: Line, period: Period | None) -> Reference:
-        """The place of a figure that the program reads."""
-        if (fact := line.at(period)) is None:
-            raise Unfit("a figure is missing")
-        self._used[fact.reference] = line, fact
-        return fact.reference
-
-    def twins(self) -> dict[Reference, tuple[Reference, ...]]:
-        found = {place: self.page.twins(*used) for place, used in self._used.items()}
-        free = {place: tuple(t for t in twins if t not in found) for place, twins in found.items()}
-        return {place: twins for place, twins in free.items() if twins}
-
-    def name(self, line: Line, facts: Sequence[Fact]) -> str:
-        head, qualifiers = self._described(line, facts)
-        return self._joined(head, qualifiers)
-
-    def naming(self, lines: Sequence[Line], periods: Sequence[Period | None]) -> Naming:
-        described = [self._described(line, _facts(line, periods)) for line in lines]
-        shared = [
-            qualifier
-            for qualifier in dict.fromkeys(q for _, qualifiers in described for q in qualifiers)
-            if all(qualifier in (*line.qualifiers, self.page.segment(line)) for line in lines)
-            or all(qualifier in qualifiers for _, qualifiers in described)
+    def question(self) -> Marked:
+        self._cast()
+        self._time()
+        rng, dresser = self._rng, Dresser(self._rng, self._held_out, self._slot)
+        question = fill(self._wording, self._slot).tidied()
+        has_company = any(role is Role.COMPANY for role, _ in question.marks)
+        is_long = rng.random() < 0.1
+        extras = [
+            (0.5 if is_long else 0.03, "statement", "tail_statement"),
+            (0.5 if is_long else 0.04, "display", "tail_display"),
+            (0 if has_company else 0.5 if is_long else 0.04, "company", "tail_company"),
+            (0.5 if is_long else 0.03, "instruction", ""),
+            (0.4 if is_long else 0.01, "role", ""),
+            (0.08, "courtesy", "tail_courtesy"),
         ]
-        names = [self._joined(head, [q for q in qs if q not in shared]) for head, qs in described]
-        if len({name.lower() for name in names}) < len(names):
-            raise Unfit("two lines have one name")
-        return Naming(names, self.tail(shared))
-
-    def tail(self, qualifiers: Sequence[str]) -> str:
-        said = (self.spoken(qualifier) for qualifier in reversed(qualifiers))
-        return " ".join(f"{self.choose('[for|for|for|in|under]')} {name}" for name in said)
-
-    def spoken(self, label: str) -> str:
-        if self.rng.random() < 0.75:
-            label = labels.without_asides(label)
-        return labels.in_sentence(label) if self.rng.random() < 0.7 else label
-
-    def _described(self, line: Line, facts: Sequence[Fact]) -> tuple[str, list[str]]:
-        if not nameable(line):
-            raise Unfit("an unreadable label")
-        needed = self.page.needed(line, facts, self.page.called(line.head))
-        if self.impostor:
-            head, self.impostor = self.impostor, ""
-            return self.spoken(head), needed[:1]
-        return self.spoken(self._reworded(line, facts)), needed + self._extra(line, needed)
-
-    def _extra(self, line: Line, needed: Sequence[str]) -> list[str]:
-        """A qualifier that is not needed here, but that a person would add: "Europe sales"."""
-        known = bool(synonyms(line.head)) and labels.measure(line.head)
-        if known and not (needed or self.page.segment(line)) and self.rng.random() < 0.05:
-            return [self.rng.choice(_WHOLE_COMPANY)]
-        spare = list(line.qualifiers) or [topic(line.table) if line.table and not known else ""]
-        implied = known or (line.outflow and synonyms(line.head))
-        spare = [q for q in spare if not labels.filler(q) and not (implied and labels.measure(q))]
-        said = labels.key(line.head).union(*map(labels.key, needed))
-        spare = [q for q in spare if q and labels.readable(q) and not labels.key(q) & said]
-        chance = (
-            0.12 if known or len(said) > 2 else 0.8 if labels.measure(" ".join(spare[:1])) else 0.4
-        )
-        return spare[:1] if spare and len(spare[0]) < 32 and self.rng.random() < chance else []
-
-    def _reworded(self, line: Line, facts: Sequence[Fact]) -> str:
-        roll = self.rng.random()
-        others: Sequence[str] = ()
-        if roll < (0.6 if self.terse else 0.35):
-            others = _usual_synonyms(line.head)
-            others = others[: self.rng.choice((1, 2, 3, 4, 20))]
-        if not others and roll < 0.55:
-            others = labels.rewordings(line.head)
-        name = self.rng.choice(others) if others else line.head
-        if line.percent and not labels.rate(name):
-            return line.head
-        return name if self.page.only_fits(name, line, facts) else line.head
-
-    def _joined(self, head: str, qualifiers: Sequence[str]) -> str:
-        for qualifier in qualifiers:
-            short = _usual_synonyms(qualifier)[:2] if self.rng.random() < 0.3 else ()
-            said = self.spoken(self.rng.choice(short or (qualifier,)))
-            if qualifier in _WHOLE_COMPANY:
-                frame = "{q} {h}"
-            elif labels.measure(qualifier) and len(head.split()) <= 4:
-                said = re.sub(r"^total ", "", said, flags=re.IGNORECASE)
-                frame = "[{h} {q}|{h} {q}|{q} [for|from|of|in] {h}]"
-            elif len(said.split()) <= 3:
-                frame = "[{q} {h}|{q} {h}|{h} [for|for|in|of] {q}]"
-            else:
-                frame = "[{h} [for|for|in|of|under] {q}|{h} ({q})]"
-            head = self.choose(frame).format(h=head, q=said)
-        return head
-
-    def clock(self, *lines: Line) -> Clock:
-        periods = list(dict.fromkeys(p for line in lines for p in self.page.periods(line)))
-        current = max((period.year for period in periods), default=0) == self.page.year
-        return Clock(self.rng, self.page.source.year_end, self.terse, periods, current)
-
-    def when(self, line: Line, period: Period | None, shared: str = "") -> Slots:
-        preposition, name = self.clock(line).when(period, implicit=True)
-        return {"when": f"{shared} {preposition} {name}", "p": f"{shared} {name}"}
-
-    def span(self, line: Line, old: Fact, new: Fact, shared: str = "") -> Slots:
-        assert old.period and new.period
-        clock = self.clock(line)
-        before, after = clock.names([old.period, new.period])
-        span = clock.span(old.period, new.period)
-        return {"span": f"{shared} {span}", "a": before, "b": f"{after} {shared}"}
-
-    def ask(self, kind: str, term: Term | None, **slots: str) -> Draft:
-        if self.terse and f"{kind}_terse" in frame_names():
-            kind = f"{kind}_terse"
-        frame = self.rng.choice(frames(kind, self.held_out))
-        name = self.choose(_COMPANIES)
-        company = name if self.rng.random() < 0.3 else self.choose("[the company|the company|they]")
-        plural = re.search(r"[^s]s$", slots.get("x", slots.get("y", "")))
-        common = {
-            "name": name,
-            "co": company,
-            "the": self.rng.choice(("the", "the", "the", "", "", "", "the company's", f"{name}'s")),
-            "was": self.choose("[were|were|were|was|is|are]" if plural else "[was|was|was|is]"),
+        forced = {
+            "display": self._twist.currency,
+            "company": self._twist.company and not has_company,
         }
-        return Draft(fill(self._padded(frame, kind), common | slots, self.rng), term)
+        for chance, wrapper, tail in extras:
+            is_amount = self.task.answer is Answer.NUMBER and self._kind.cast is not Cast.ROWS
+            if forced.get(wrapper) or (
+                rng.random() < chance and (is_amount or not wrapper == "display")
+            ):
+                self._extras.append((wrapper, tail))
+        is_bare = True
+        for wrapper, tail in self._extras:
+            before, question = (
+                question,
+                dresser.wrapped(question, wrapper, tail * (is_bare or not wrapper)).tidied(),
+            )
+            is_bare = (
+                is_bare
+                and question.text.startswith(before.text[:-1])
+                and "." not in question.text[:-1]
+            )
+        return question
 
-    def _padded(self, frame: str, kind: str) -> str:
-        """With words that change nothing: an opening, or the unit of the figures."""
-        if not frame.endswith("?"):
-            return frame
-        facts = [fact for _, fact in self._used.values()]
-        in_money = facts and all(fact.unit == "USD" for fact in facts)
-        if in_money and kind in _AMOUNTS and "dollar" not in frame and self.rng.random() < 0.12:
-            unit = _SCALE_NAMES.get(facts[0].scale, "dollars")
-            frame = f"{frame[:-1]}[, in dollars|, in {unit}| (in {unit})]?"
-        return _OPENINGS + frame if self.rng.random() < 0.04 else frame
+    def _draw(self, section: str, high: bool = True) -> str:
+        return choose(self._rng.choice(wordings(section, self._held_out)), self._rng, high)
 
+    def _cast(self) -> None:
+        source, rng, cast, slots = self._source, self._rng, self._kind.cast, self._slots
+        second = Role.MEASURE if self.task.across is Across.NAMED else Role.BASE
+        if cast in (Cast.ROWS, Cast.BUDGET):
+            slots |= rows.slots(self._name, cast, rng, self._held_out)
+            self.topics.append(Topic(""))
+        elif cast is Cast.QUANTITY:
+            slots["x"] = self._quantity()
+        elif cast is Cast.LINE and "s" not in slots_of(self._wording):
+            slots["x"] = self._said(source.topic(self._name))
+        elif cast is Cast.LEFT_OUT:
+            slots["y"] = self._excluding(Role.BASE)
+        elif cast is Cast.HEADS:
+            slots["x"] = self._said(source.topic("earned"))
+            staff = replace(
+                source.term("employees"), name=choose("[employee|employee|head|worker|FTE]", rng)
+            )
+            slots["y"] = self._said(staff, Role.BASE)
+        elif cast is Cast.PART:
+            part, whole = source.part_and_whole()
+            slots |= {"x": self._said(part, scope=Role.MEMBER if not whole.scope else Role.SCOPE)}
+            slots["y"] = self._said(whole, Role.BASE, scope=None)
+            if not (part.printing or part.scope) and rng.random() < 0.08:
+                other = marked(source.part_and_whole()[0].name, Role.MEASURE)
+                slots["x"] = joined([slots["x"], other], rng) + marked(
+                    choose("[| together| combined]", rng)
+                )
+        elif cast in (Cast.TWO_LINES, Cast.LINES, Cast.TESTED):
+            first = source.topic(self._name)
+            others = [
+                source.beside(first) for _ in range(1 + (cast is Cast.LINES and rng.random() < 0.3))
+            ]
+            require(
+                len({each.name.lower() for each in (first, *others)}) > len(others),
+                "one line twice",
+            )
+            if cast is Cast.TESTED:
+                require(not first.scope, "a scope for one line alone")
+            if first.scope:
+                slots["s"] = marked(first.scope[0], Role.SCOPE)
+                require(len(first.scope) == 1, "too long a scope")
+                self._extras.append(("scoped", "tail_scope"))
+            slots["x"] = self._said(first, scope=None)
+            role = {Cast.LINES: Role.MEASURE, Cast.TESTED: Role.TESTED}.get(cast, second)
+            said = [self._said(other, role, scope=None) for other in others]
+            slots |= {"y": said[0], "t": said[0], "xs": joined([slots["x"], *said], rng)}
+        else:
+            self._members(cast)
 
-def _usual_synonyms(label: str) -> list[str]:
-    formulas = load_glossary().formulas
-    margin = "margin" in label.lower()
-    return [
-        name
-        for name in synonyms(label)
-        if not _ODD_SYNONYM.search(name)
-        and (margin or "margin" not in name or name not in formulas)
-    ]
+    def _quantity(self) -> Marked:
+        source, rng, roll = self._source, self._rng, self._rng.random()
+        is_rate = self._name == "points"
+        if roll < 0.13 or (is_rate and roll < 0.6):
+            return self._formula(source.formula())
+        if roll < 0.21 or is_rate:
+            section = "phrase_share" if is_rate or roll < 0.18 else rng.choice(list(_PHRASES))
+            self.task = self.task._replace(join=_PHRASES[section])
+            first = source.topic("")
+            first, other = (
+                source.part_and_whole()
+                if section == "phrase_share"
+                else (first, source.beside(first))
+            )
+            require(not other.scope and first.name.lower() != other.name.lower(), "a shared scope")
+            role = Role.MEASURE if section == "phrase_sum" else Role.BASE
+            said = {"x": self._said(first, scope=Role.MEMBER), "y": self._said(other, role)}
+            return fill(self._draw(section), said.__getitem__)
+        if roll < 0.27:
+            whole = self._excluding()
+            if rng.random() < 0.5:
+                self._extras.append(("leaving_out", "tail_excluding"))
+                return whole
+            return fill(self._draw("phrase_excluding"), (self._slots | {"x": whole}).__getitem__)
+        return self._said(source.topic(self._name))
 
+    def _formula(self, topic: Topic) -> Marked:
+        rng, said = self._rng, self._said(topic)
+        if rng.random() < 0.3:
+            formula = load_glossary().formulas[topic.sense or ""] if rng.random() < 0.75 else None
+            if not formula:
+                topic = Topic(near_miss("measures", rng), None)
+                self.topics.pop()
+                said = self._said(topic)
+            self._slots["defined"] = marked(topic.name, Role.ASIDE)
+            self._defines = formula
+            self._extras.append(("defined", "tail_defined"))
+        return said
 
-def _facts(line: Line, periods: Sequence[Period | None]) -> list[Fact]:
-    return [figure(line, period) for period in periods]
+    def _excluding(self, role: Role = Role.MEASURE) -> Marked:
+        rng = self._rng
+        if rng.random() < 0.5:
+            part, whole = self._source.part_and_whole()
+            require(not part.scope, "a part with a scope")
+        else:
+            group = self._source.members()
+            member, whole = rng.choice(group.members), group.measure
+            part = Topic(member.scope[0], None, (), member.printing)
+            self.topics.append(member)
+            if whole.sense == "Revenues" and role is Role.MEASURE and rng.random() < 0.25:
+                whole = self._source.term(choose("[operating margin|gross margin]", rng))
+        said = self._said(whole, role)
+        self.topics.reverse()
+        self._slots["e"] = self._said(part, Role.EXCLUDED)
+        return said
 
+    def _members(self, cast: Cast) -> None:
+        rng, slots = self._rng, self._slots
+        group = self.group = self._source.members()
+        some = rng.sample(list(group.members), len(group.members))
+        singular, plural = group.noun.split("/")
+        slots |= {"n": marked(singular, Role.NOUN), "ns": marked(plural, Role.NOUN)}
+        is_main = group.measure.sense == "Revenues" or not some[0].printing
+        require(is_main or not self._name.startswith("bare"), "another measure is meant")
+        measure, labels = group.measure, [member.scope[0] for member in some]
+        if measure.sense == "OperatingIncomeLoss" and rng.random() < 0.3 and not self.task.join:
+            measure = self._source.term("operating margin")
+            some = [replace(measure, scope=member.scope) for member in some]
+        self.topics += some
+        if self._name == "member_share":
+            slots |= {
+                "x": self._said(measure, Role.BASE),
+                "s": marked(labels[0], Role.MEASURE, None),
+            }
+            return
+        slots["x"] = self._said(measure)
+        if cast is Cast.SOME_MEMBERS:
+            listed = [marked(label, Role.MEMBER) for label in labels[: rng.choice((2, 2, 3))]]
+            slots |= {"s": listed[0], "s2": marked(labels[1], Role.BASE_MEMBER)}
+            slots |= {"ss": joined(listed, rng), "ss_or": joined(listed, rng, "or")}
+        elif cast is not Cast.ALL_MEMBERS:
+            slots["s"] = marked(labels[0], Role.SCOPE)
+        elif len(labels) > 2 and rng.random() < 0.14:
+            slots["e"] = marked(labels[0], Role.EXCLUDED, None)
+            self._extras.append(("leaving_out", "tail_excluding"))
 
-def figure(line: Line, period: Period | None) -> Fact:
-    if (fact := line.at(period)) is None:
-        raise Unfit("a figure is missing")
-    return fact
+    def _said(
+        self, topic: Topic, role: Role = Role.MEASURE, scope: Role | None = Role.SCOPE
+    ) -> Marked:
+        twist, is_first = self._twist, role is Role.MEASURE and "x" not in self._slots
+        self.topics.append(topic)
+        if is_first and twist.topic:
+            topic = twist.topic
+        said = marked(topic.name, Role.ASKING if topic.name in PRONOUNS else role, topic.sense)
+        if is_first and twist.qualifier:
+            name, parts = said, re.split("[<>]", twist.qualifier)
+            said = Marked()
+            for number, part in enumerate(parts):
+                said += fill(part, lambda _: name, Role.SCOPE if number % 2 else Role.ASKING)
+        for text in topic.scope if scope else ():
+            parts_said = {"x": said, "s": marked(text, scope or Role.SCOPE), "n": marked("segment")}
+            wording = "{s} {x}" if self._rng.random() < 0.4 else self._draw("phrase_scope")
+            said = fill(wording, parts_said.__getitem__)
+        return said
 
+    def _time(self) -> None:
+        rng, wanted, twist = self._rng, slots_of(self._wording), self._twist
+        clock = self._source.clock(self.topics[0], self._terse)
+        if twist.years_off or twist.quarter:
+            clock = clock.missing(twist.years_off)
+        times: dict[str, str] = {}
+        if not clock.periods:
+            require(
+                not wanted & {"span", "run", "p0", "u", "us"} and not self.task.move, "no period"
+            )
+        elif self.task.across is Across.PERIODS or "run" in wanted:
+            times = self._run(clock, wanted)
+        elif self.task.move or wanted & {"span", "p0"}:
+            old, new = self.periods = clock.pair(self.task.move is Move.COMPOUND)
+            is_yearly = _YEARLY.search(self._wording) and self.task.move is not Move.COMPOUND
+            require(clock.a_year_apart(old, new) or not is_yearly, "not a year apart")
+            times = dict(zip(("p0", "p1"), clock.names([old, new]), strict=True))
+            times |= {"span": clock.span(old, new), "p": times["p1"]}
+            times["pa"], times["pb"] = rng.sample([times["p0"], times["p1"]], 2)
+        else:
+            self.periods = [clock.one()]
+            if wanted & {"when", "p"}:
+                preposition, times["p"] = clock.when(self.periods[0], implicit=True)
+                times["when"] = f"{preposition} {times['p']}"
+                if (
+                    re.search(r"\d{4}", times["p"])
+                    and "e" not in self._slots
+                    and rng.random() < 0.012
+                ):
+                    other = self.periods[0].year + rng.choice((-2, -1, 1))
+                    self._slots["e"] = marked(str(other), Role.EXCLUDED, None)
+                    self._extras.append(("", "tail_not_period"))
+            else:
+                self.periods = []
+        for name in wanted & {"when", "p", "span", "run", "p0", "p1", "pa", "pb"}:
+            role = Role.BASE_PERIOD if name == "pb" else Role.PERIOD
+            self._slots[name] = marked(times.get(name, ""), role)
 
-def in_reading_order(places: Sequence[Reference]) -> list[Reference]:
-    """The one order for operands whose order makes no difference."""
+    def _run(self, clock: Clock, wanted: set[str]) -> dict[str, str]:
+        rng, is_two = self._rng, bool(_BOTH.search(self._wording))
+        least = 3 if self.task.move or "nth" in wanted else 2
+        run = clock.stretch(least, 2 if is_two else None, whole=not wanted & {"run", "p0"})
+        unit = clock.unit(run)
+        require(unit == "year" or not _YEARLY.search(self._wording), "not yearly")
+        self.periods = [run[0], run[-1]] if self.task.move is Move.COMPOUND else run
+        self._slots |= {"u": marked(unit), "us": marked(f"{unit}s")}
+        count = len(run) - bool(self.task.move)
+        self._slots["k"] = marked(choose(f"[{count}|{COUNTS[min(count, 10)]}]", rng))
+        if unit == "year" and len(run) > 2 and not self.task.move and rng.random() < 0.12:
+            if "e" not in self._slots:
+                left_out = rng.choice(run)
+                self._slots["e"] = marked(
+                    str(left_out.fiscal_year or left_out.year), Role.EXCLUDED, None
+                )
+                self._extras.append(("leaving_out", "tail_excluding"))
+        first, *_, last = clock.names(run)
+        return {"run": clock.run(run, ranged=bool(self.task.move)), "p0": first, "p1": last}
 
-    def position(place: Reference) -> tuple[int, ...]:
-        if isinstance(place, CellRef):
-            return 0, place.table, place.row, place.column
-        assert isinstance(place, TextRef)
-        return 1, place.sentence, place.figure
+    def _slot(self, name: str) -> Marked:
+        rng, slots = self._rng, self._slots
+        if name == "x" and "defined" in slots and "asked" in slots:
+            return slots["defined"]
+        if name == "x":
+            slots["asked"] = slots["x"]
+        if name in slots:
+            return slots[name]
+        company = marked(self._company, Role.COMPANY)
+        is_named = self._twist.company or rng.random() < 0.25
+        match name:
+            case "name":
+                return company
+            case "co":
+                return (
+                    company
+                    if is_named
+                    else marked(choose("[the company|the company|they|we|it]", rng))
+                )
+            case "the":
+                return (
+                    company + marked("'s")
+                    if is_named
+                    else marked(choose("[the|the|the|||the company's|our]", rng))
+                )
+            case "was":
+                plural = re.search(r"[^s]s$", slots.get("x", Marked()).text)
+                return marked(
+                    choose("[were|were|were|was|is|are]" if plural else "[was|was|was|is]", rng)
+                )
+            case "k":
+                return marked(
+                    choose(
+                        "[two|2|three|3|3|5|five]"
+                        if not self.topics[0].printing
+                        else "[two|2|three|3]",
+                        rng,
+                    ),
+                    Role.RANK,
+                )
+            case "nth":
+                return marked(choose(_NTH[rng.choice((2, 2, 2, 3, 3, 4))], rng), Role.RANK)
+            case "v" | "v2":
+                return marked(stated(self._tested(), self.task, rng, name == "v2"), Role.FIGURE)
+            case "bound":
+                return self._bound()
+            case "def":
+                year = max(
+                    (p.fiscal_year or p.year for p in self.periods if duration(p) == 12),
+                    default=None,
+                )
+                speller = Speller(self._source, rng, year if len(self.periods) == 1 else None)
+                spelled = speller.spelled(self._defines)
+                self.topics += speller.topics
+                return spelled
+            case "st":
+                kinds = dict.fromkeys(
+                    self._source.statement(t) for t in self.topics[:1] + self.topics[-1:]
+                )
+                listed = book("names")["near_misses"]["statements"]
+                said = [
+                    marked(choose(rng.choice(listed[key]), rng), Role.STATEMENT, str(kind))
+                    for key, kind in STATEMENTS.items()
+                    if kind in kinds
+                ]
+                require(said, "in no statement")
+                return joined(said, rng, choose("[and|and the]", rng))
+            case "d":
+                shown = choose(f"[{_DISPLAYS}|{_DISPLAYS}|$m|$bn|$mm|USD|dollars]", rng)
+                return marked(self._twist.currency or shown, Role.UNIT)
+        return marked(near_miss("members", rng), Role.SCOPE)
 
-    return sorted(places, key=position)
+    def _tested(self) -> Sequence[Topic]:
+        if self.group:
+            return self.group.members
+        return self.topics[-1:] if self._kind.cast is Cast.TESTED else self.topics[:1]
 
-
-def require(condition: object, reason: str) -> None:
-    if not condition:
-        raise Unfit(reason)
+    def _bound(self) -> Marked:
+        rng = self._rng
+        is_negated = self._name == "which_members_not"
+        test = rng.choice(
+            (Test.BEYOND,) * 5 + (Test.REACHES,) * 2 + (Test.BETWEEN,) * (not is_negated)
+        )
+        is_high = test is Test.BETWEEN or rng.random() < 0.65
+        section = {Test.BEYOND: "strict", Test.REACHES: "inclusive", Test.BETWEEN: "between"}[test]
+        if is_negated:
+            test = Test.REACHES if test is Test.BEYOND else Test.BEYOND
+        lean = Lean.HIGH if is_high != is_negated else Lean.LOW
+        self.task = self.task._replace(test=test, lean=lean)
+        return fill(self._draw(f"bound_{section}", is_high), self._slot)

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from random import Random
 
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -194,3 +195,8 @@ def rewordings(label: str) -> tuple[str, ...]:
     plain = without_asides(label)
     forms = (pattern.sub(replacement, plain) for pattern, replacement in _REWORDINGS)
     return tuple(dict.fromkeys(f for f in forms if f != plain and readable(f) and not vague(f)))
+
+
+def spoken(label: str, rng: Random) -> str:
+    label = without_asides(clean(label)) if rng.random() < 0.85 else clean(label)
+    return in_sentence(label) if rng.random() < 0.7 else label

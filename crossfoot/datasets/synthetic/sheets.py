@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 from random import Random
 
-from crossfoot.datasets.synthetic.frames import choose
-from crossfoot.datasets.synthetic.statements import templates
+from crossfoot.datasets.synthetic.marking import book, choose
 from crossfoot.document.model import Document
 from crossfoot.readers.assemble import assemble
 from crossfoot.readers.rows import grid_of_rows
@@ -21,22 +20,29 @@ _ACCOUNTS = (
 
 
 def invented_sheet(year: int, rng: Random) -> Document:
-    kind, listed = rng.choice(templates()["sheets"]["items"].strip().splitlines()).split(": ")
-    measures = rng.sample(templates()["sheets"]["measures"].split(", "), rng.randint(1, 3))
-    unit, periods = _periods(year, rng)
-    items, roll = listed.split(", "), rng.random()
+    schema = rng.choice(book("records")["schemas"])
+    noun, items = rng.choice(list(schema["texts"].items()))
+    kind = noun.split("/")[0].capitalize()
+    names = [*schema["numbers"], "revenue", "sales"]
+    measures = [name.capitalize() for name in rng.sample(names, rng.randint(1, 3))]
+    (unit, periods), roll = _periods(year, rng), rng.random()
 
     def figures(count: int, size: float = 5000) -> list[int]:
         return [round(size * rng.uniform(0.7, 1.3)) for _ in range(count)]
 
     rows: list[Sequence[object]]
-    if roll < 0.3:
+    if roll < 0.12:
+        rows = [[kind, *measures], *([item, *figures(len(measures))] for item in items)]
+    elif roll < 0.25:
         records = product(items, periods[-4:])
         rows = [[kind, unit, *measures], *([*each, *figures(len(measures))] for each in records)]
     elif roll < 0.6:
         body = [figures(len(periods), rng.uniform(300, 9000)) for _ in items]
         rows = [[kind, *periods], *([item, *row] for item, row in zip(items, body, strict=True))]
-        rows = [rows[0], [measures[0]], *rows[1:]]
+        if rng.random() < 0.5:
+            rows.insert(1, [measures[0]])
+        else:
+            rows[0] = [f"{measures[0]} by {kind.lower()}", *periods]
         if rng.random() < 0.5:
             rows.append(["Total", *map(sum, zip(*body, strict=True))])
     else:
@@ -44,7 +50,7 @@ def invented_sheet(year: int, rng: Random) -> Document:
         rows = [[unit, *periods]]
         rows += [[choose(name, rng), *figures(len(periods), size)] for name, size in sized]
         rows = list(zip(*rows, strict=True)) if rng.random() < 0.5 else rows
-    return assemble([grid_of_rows(rows)], "invented", keep_all=True)
+    return assemble([grid_of_rows(rows)], keep_all=True)
 
 
 def _periods(year: int, rng: Random) -> tuple[str, list[str]]:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from crossfoot.datasets.synthetic.frames import choose
-from crossfoot.datasets.synthetic.lines import chronology, duration
+from crossfoot.datasets.synthetic.marking import choose
 from crossfoot.document.model import Period
 
 COUNTS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -16,7 +15,7 @@ _ORDINALS = ("first", "second", "third", "fourth")
 _FORMS = {
     "year": (
         ["in:{Y}"] * 7
-        + ["for:{Y}", "[in|for]:fiscal {Y}", "[in|for]:[FY{y}|FY{Y}|fiscal year {Y}]"] * 2
+        + ["for:{Y}", "[in|for]:fiscal {Y}", "[in|for]:[FY{y}|FY{Y}|FY{Y}|fiscal year {Y}]"] * 2
         + ["during:{Y}", "[in|for]:[the year {Y}|the {Y} fiscal year|full-year {Y}]"],
         ["in:{Y}", "in:{Y}", "in:FY{y}", "in:[FY{y}|FY{Y}|FY {Y}|fiscal {Y}]"],
     ),
@@ -26,7 +25,10 @@ _FORMS = {
     ),
     "year to": (["[in|for]:the [|fiscal ]year ended {date}"], []),
     "year end": (
-        ["at:[the end of|year-end|year end] {Y}", "[at|as of]:the end of [fiscal {Y}|FY{y}|{Y}]"],
+        [
+            "at:[the end of|year-end|year end] {Y}",
+            "[at|as of]:the end of [fiscal {Y}|FY{y}|FY{Y}|{Y}]",
+        ],
         ["at:[year-end {Y}|YE{y}|end of {Y}|FY{y}]"],
     ),
     "date": (
@@ -67,7 +69,14 @@ _FORMS = {
         ["in:{m} months [ended|to] {mon} {E}"],
     ),
     # Without a year, these mean the latest.
-    "this year": (["in:the [latest|most recent] [|fiscal ]year", ":this year"], [":latest year"]),
+    "this year": (
+        [
+            "in:the [latest|most recent] [|fiscal ]year",
+            ":this year",
+            "over:the [trailing|last] twelve months",
+        ],
+        [":[latest year|TTM|LTM]"],
+    ),
     "this quarter": (
         ["[in|for]:the [|latest |most recent |current ]quarter", ":this quarter"],
         [":[this quarter|latest quarter|for the quarter]"],
@@ -79,6 +88,21 @@ _FORMS = {
     ),
     "this half": (["in:the first half"], ["in:[H1|1H|first half]"]),
 }
+
+
+class Unfit(Exception):
+    """What was drawn makes no clear question of this kind. The message says why."""
+
+
+def duration(period: Period) -> int:
+    """In months. A balance and a bare year count as a year."""
+    return period.months or (3 if period.quarter else 12)
+
+
+def chronology(period: Period) -> tuple[int, int, int]:
+    if period.end:
+        return period.end.year, period.end.month, -duration(period)
+    return period.year, 3 * (period.quarter or 0) or duration(period), -duration(period)
 
 
 @dataclass(frozen=True)
@@ -94,6 +118,51 @@ class Clock:
     current: bool
     """Whether the last of them is the report's own, rather than a year long past or to come."""
 
+    def one(self) -> Period:
+        """The latest, more often than not."""
+        latest = max(self.periods, key=chronology)
+        return latest if self.rng.random() < 0.4 else self.rng.choice(self.periods)
+
+    def pair(self, far: bool = False) -> list[Period]:
+        """An older period and a newer one."""
+        run, rng = self._alike(3 if far else 2), self.rng
+        lag = {"quarter": 4, "month": 12}.get(self.unit(run), len(run))
+        if lag < len(run) and rng.random() < 0.4:
+            new = rng.randrange(lag, len(run))
+            return [run[new - lag], run[new]]
+        if far or rng.random() < 0.15:
+            return [run[0], run[-1]]
+        new = len(run) - 1 if rng.random() < 0.65 else rng.randrange(1, len(run))
+        return run[new - 1 : new + 1]
+
+    def stretch(self, least: int, size: int | None = None, *, whole: bool = False) -> list[Period]:
+        """Consecutive periods, the oldest first."""
+        run, rng = self._alike(least), self.rng
+        if whole or (not size and len(run) <= 12 and rng.random() < 0.6):
+            return run
+        size = max(size or rng.randint(least, min(len(run), 8)), least)
+        start = rng.choice((len(run) - size, rng.randint(0, len(run) - size)))
+        return run[start : start + size]
+
+    def missing(self, years_off: int) -> "Clock":
+        """For periods that many years away, or with 0, for quarters."""
+        if years_off:
+            return replace(
+                self, periods=[years_later(p, years_off) for p in self.periods], current=False
+            )
+        years = sorted({period.fiscal_year or period.year for period in self.periods})[-2:]
+        quarter = self.rng.randint(1, 4)
+        return Clock(
+            self.rng, None, self.terse, [Period(y, None, 3, quarter) for y in years], False
+        )
+
+    def _alike(self, least: int) -> list[Period]:
+        months = duration(self.one())
+        run = sorted((p for p in self.periods if duration(p) == months), key=chronology)
+        if len(run) < least:
+            raise Unfit("too few periods")
+        return run
+
     def when(self, period: Period | None, *, implicit: bool = False) -> tuple[str, str]:
         """A preposition and a name. `implicit` lets the latest period go unnamed."""
         if period is None:
@@ -106,10 +175,6 @@ class Clock:
                 styles = self._latest_styles(period)
                 return self._say(self._form(styles), period) if styles else self.when(period)
         return self._say(self._form(self._styles(period)), period)
-
-    def part_of_year(self, period: Period) -> tuple[str, str]:
-        """A first quarter or a first half, by that name and not by its dates."""
-        return self._say(self._form(["quarter" if period.months == 3 else "half"]), period)
 
     def names(self, periods: Sequence[Period]) -> list[str]:
         """Several periods, in one style where one fits them all."""
@@ -157,19 +222,26 @@ class Clock:
         )
         return choose(frame, self.rng).format(a=before, b=after)
 
-    def run(self, periods: Sequence[Period]) -> str:
-        """Consecutive periods: "from 2018 to 2020", "over the last three years"."""
-        if year := self.whole_year(periods):
+    def run(self, periods: Sequence[Period], *, ranged: bool = False) -> str:
+        """Consecutive periods: "from 2018 to 2020", or unless `ranged`, "in the last three years"."""
+        if not ranged and (year := self.whole_year(periods)):
             return choose(
                 f"[in|in|during|for|across the {self.unit(periods)}s of] {year}", self.rng
             )
         names = self.names(periods)
-        frames = ["[in|for|over|across] {all}"] if len(names) <= 3 else []
+        frames = ["[in|for|over|across] {all}"] if len(names) <= 3 and not ranged else []
         if len(names) > 2:
             frames += ["[from {a} to {b}|from {a} through {b}|over {a} to {b}|between {a} and {b}]"]
         if len(names) > 2 and self.unit(periods) == "year":
-            frames += ["[for|over|in|during] {first}[-|–| to ]{last}"]
-        if len(names) < len(COUNTS) and periods[-1] == self._latest(duration(periods[-1])):
+            frames += [
+                "[for|over|in|during] {first}[-|–| to ]{last}",
+                "[for|over] FY{first} [-|to] FY{last}",
+            ]
+        if (
+            not ranged
+            and len(names) < len(COUNTS)
+            and periods[-1] == self._latest(duration(periods[-1]))
+        ):
             frames += ["[over|for|in|across] the [last|past|latest] [{n}|{n}|{m}] {unit}s"]
             if len(periods) == len(self.periods):
                 frames += ["[over|across|for] [the|all] {n} {unit}s[| shown| presented]"]
@@ -218,12 +290,14 @@ class Clock:
         months = duration(period)
         if months == 3:
             return ["this quarter"] + ["this numbered quarter"] * bool(self._quarter(period))
-        if months == 12:
+        if months in (1, 12):
             return [] if self.year_end or monthly(self.periods) else ["this year"]
         return ["this to date"] + ["this half"] * (months == 6) if self.year_end else []
 
     def _styles(self, period: Period) -> list[str]:
         months, dated = duration(period), period.end is not None
+        if months == 1:
+            return ["month"]
         if months == 3:
             return ["quarter"] * 2 * bool(self._quarter(period)) + ["quarter to"] * dated or [
                 "year"

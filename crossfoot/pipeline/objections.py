@@ -1,0 +1,210 @@
+"""A program set against its frame. One that contradicts it, or leaves part of it unused, is no answer.
+
+Each objection is a matter of logic, and gives the user its reason. Matters of degree are the
+judge's features.
+"""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cached_property
+
+from crossfoot.document.model import Cell, Document, Table
+from crossfoot.document.scales import MONEY
+from crossfoot.executor.trace import Trace
+from crossfoot.facts.model import Printing
+from crossfoot.grammar.syntax import Constant, Number
+from crossfoot.pipeline.composing import Composed
+from crossfoot.pipeline.timeliness import Timeliness
+from crossfoot.pipeline.wording import Fit, fit, labels_of
+from crossfoot.question.frame import SURE, Frame, Subject
+from crossfoot.question.overlap import Matcher
+from crossfoot.question.roles import Role
+from crossfoot.question.task import Across, Answer, Manner
+from crossfoot.question.words import stems
+
+_WANTED = {
+    Answer.NUMBER: "one figure",
+    Answer.TRUTH: "a yes or a no",
+    Answer.LABEL: "a name",
+    Answer.LIST: "several figures",
+    Answer.PROSE: "an explanation",
+}
+_GATHERING = {"add", "sum", "average", "median", "min", "max", "argmax", "argmin", "set", "count"}
+_WITHOUT = stems("non ex excl excluding exclusive outside other before without")
+_MOST_FITTED = 12
+
+
+class Review:
+    def __init__(
+        self, document: Document, frame: Frame, trace: Trace, composed: Composed | None
+    ) -> None:
+        self.document, self.frame, self.trace, self.composed = document, frame, trace, composed
+        self.time = Timeliness(document, frame, trace, composed)
+        self.printings = [
+            Printing(s.item, s.within, document.facts.meaning(s.item, s.within).sign)
+            for s in trace.sources
+        ]
+
+    @cached_property
+    def fits(self) -> list[tuple[Subject, Printing, Fit]]:
+        """Each thing named, with the figure that stands for it. In a generated program, the best."""
+        document, frame = self.document, self.frame
+        if self.composed:
+            links = [link for series in self.composed.series for link in series.links]
+            return [
+                (link.subject, link.printing, fit(document, frame, link.subject, link.printing))
+                for link in links[:_MOST_FITTED]
+            ]
+        found = []
+        for subject in (*frame.subjects, *frame.bases, *filter(None, [frame.tested])):
+            own = [(p, fit(document, frame, subject, p)) for p in self.printings[:_MOST_FITTED]]
+            if own:
+                best = min(own, key=lambda each: (len(each[1].strays), each[1].doubt))
+                found.append((subject, *best))
+        return found
+
+    @cached_property
+    def objection(self) -> str | None:
+        return next(filter(None, self._objections()), None)
+
+    @property
+    def doubt(self) -> str | None:
+        """What the wording leaves in doubt: the reason to give when the confidence is low."""
+        missing = [word for _, _, own in self.fits if own.concept <= SURE for word in own.missing]
+        return f"The nearest figures say nothing of {quoted(missing)}." if missing else None
+
+    def _objections(self) -> Iterator[str | None]:
+        frame = self.frame
+        if strangers := frame.texts(Role.COMPANY):
+            yield f"The document never mentions {quoted(strangers)}."
+        yield self._unreadable()
+        yield self._wrong_kind()
+        yield self.time.objection
+        if strays := [word for _, _, own in self.fits for word in own.strays]:
+            yield f"The nearest figures say nothing of {quoted(strays)}."
+        yield self._wrong_unit()
+        yield self._wrong_statement()
+        yield self._one_of_several()
+        if frame.task.answer is Answer.TRUTH and frame.task.manner is Manner.FREE:
+            yield "A yes or a no to a negated question could be taken either way. Ask it plainly."
+        if not self.composed:
+            yield self._unused()
+
+    def _wrong_kind(self) -> str | None:
+        value, wanted = self.trace.value, self.frame.task.answer
+        if isinstance(value, bool | Fraction):
+            given = Answer.TRUTH if isinstance(value, bool) else Answer.NUMBER
+        else:
+            given = Answer.LIST if self.trace.labels else Answer.LABEL
+        if given is wanted:
+            return None
+        return f"The question asks for {_WANTED[wanted]}, and no reading of it gives that."
+
+    def _wrong_unit(self) -> str | None:
+        unit, asked = self.trace.unit, self.frame.unit.unit
+        if unit in MONEY and self.frame.task.manner is Manner.COUNTED:
+            return "The question asks how many, and the nearest figure is an amount of money."
+        # Many currencies are called dollars.
+        if (
+            unit in MONEY
+            and asked
+            and asked != unit
+            and not (asked == "USD" and unit.endswith("D"))
+        ):
+            return f"The figures are in {unit}, and the document gives no rate for {asked}."
+        return None
+
+    def _wrong_statement(self) -> str | None:
+        facts, asked = self.document.facts, self.frame.statements
+        if not asked or not asked <= {facts.kind(table).kind for table in self.document.tables}:
+            return None
+        places = (
+            p.within for own in self.printings for p in facts.of(own.item, own.within).printings
+        )
+        if any(isinstance(place, Table) and facts.kind(place).kind in asked for place in places):
+            return None
+        return f"The nearest figures are not in the {' or the '.join(sorted(asked))}."
+
+    def _unused(self) -> str | None:
+        """A constraint that a generated program has no part for."""
+        frame, steps = self.frame, self.trace.steps
+        if frame.defining:
+            return "The formula in the question could not be worked out in full from the document."
+        operands = [operand for step in steps for operand in step.step.operands]
+        literals = {abs(each.value) for each in operands if isinstance(each, Number | Constant)}
+        printed = {abs(source.item.value or 0) for source in self.trace.sources}
+        for figure in frame.figures:
+            if abs(figure.value) not in literals | printed:
+                return f'No reading makes use of "{figure.raw}".'
+        if frame.rank and frame.rank not in literals:
+            return f"No reading makes use of {quoted(frame.texts(Role.RANK))}."
+        years = {period.fiscal_year or period.year for period in self.time.periods}
+        if years & frame.excluded_years or (frame.excluded and not self._leaves_out()):
+            return f"No reading leaves out {quoted(frame.texts(Role.EXCLUDED))}."
+        return None
+
+    def _leaves_out(self) -> bool:
+        """By taking the part away, or by a line that is printed without it: "Non-U.S."."""
+        said = stems(" ".join(each.name for each in self.frame.excluded))
+        labels = [stems(" ".join(labels_of(printing))) for printing in self.printings]
+        columns = [stems(" ".join(getattr(p.item, "column_path", ()))) for p in self.printings]
+        for names in (labels, columns):
+            if all(said <= own and own & _WITHOUT for own in names):
+                return True
+        named = [said <= own for own in labels]
+        takes_away = {"subtract", "drop"} & {step.operation for step in self.trace.steps}
+        return bool(takes_away) and any(named) and not all(named)
+
+    def _one_of_several(self) -> str | None:
+        """One row of a column in which others have the question's words just as well."""
+        frame, matcher = self.frame, Matcher(self.frame.question)
+        used = {printing.item for printing in self.printings}
+        if frame.task.across in (Across.MEMBERS, Across.PERIODS) and self.composed:
+            return None
+        for _, printing, own in self.fits:
+            cell, table = printing.item, printing.within
+            if own.concept > SURE or not (isinstance(cell, Cell) and isinstance(table, Table)):
+                continue
+
+            def match(other: Cell, table: Table = table) -> tuple[frozenset[str], list[bool]]:
+                texts = [c.raw for c in table.survey.rows[other.row] if c.value is None]
+                found = [matcher(name) for name in (*other.row_path, *texts)]
+                is_exact = [not matcher(name).unasked for name in other.row_path]
+                return frozenset().union(*(each.covered for each in found)), is_exact
+
+            mine, layout = match(cell), table.survey
+            rivals = [
+                other
+                for other in layout.columns[cell.column]
+                if other not in used and other.period == cell.period and other.value != cell.value
+                if other.value is not None and other.row not in layout.subtotal_rows
+                if match(other) == mine
+            ]
+            if rivals and mine[0] and cell.row not in layout.subtotal_rows:
+                return f"{len(rivals) + 1} rows of T{cell.table} fit the question, and it does not say which."
+        return None
+
+    def _unreadable(self) -> str | None:
+        """A figure that cannot be had: the one asked for, or one that a sum or a choice passes over."""
+        cells = [each.item for each in self.printings if isinstance(each.item, Cell)]
+        matcher = Matcher(self.frame.question)
+        gathers = any(step.operation in _GATHERING for step in self.trace.steps)
+        for cell in cells[:1]:
+            table = self.document.tables[cell.table - 1]
+            own = len(matcher(" ".join((*cell.row_path, *cell.column_path))).covered)
+            is_row, is_column = (
+                len({getattr(c, a) for c in cells}) == 1 for a in ("row", "column")
+            )
+            for other in table.survey.unreadable:
+                covered = len(matcher(" ".join((*other.row_path, *other.column_path))).covered)
+                is_passed = (is_row and other.row == cell.row) or (
+                    is_column and other.column == cell.column
+                )
+                if covered > own or (gathers and is_passed and covered >= own):
+                    name = f"T{other.table}!{other.address}"
+                    return f"The figure in {name} cannot be read: {other.unreadable}."
+        return None
+
+
+def quoted(names: Iterable[str]) -> str:
+    return " or ".join(f'"{name}"' for name in list(dict.fromkeys(names))[:3])

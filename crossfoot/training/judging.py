@@ -1,0 +1,127 @@
+"""Fits the judge, on questions that no network was trained on."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+import torch
+
+from crossfoot.datasets.example import Example
+from crossfoot.evaluation.calibration import threshold_for
+from crossfoot.executor.trace import Trace
+from crossfoot.grammar.errors import ProgramError
+from crossfoot.pipeline.asking import hear
+from crossfoot.pipeline.executing import executed
+from crossfoot.pipeline.features import Features
+from crossfoot.pipeline.judge import Judge
+from crossfoot.pipeline.model import Model
+from crossfoot.pipeline.readings import result_of
+from crossfoot.question.glossary import load_glossary
+
+PRECISION = 0.98
+"""The default threshold is the lowest that gives this on the filings that were set aside."""
+UNITS = 12
+NETWORKS = 5
+"""Their scores are averaged, which steadies a fit on a few thousand questions."""
+DECAY = 1.5
+STEPS = 300
+FOLDS = 3
+
+
+@dataclass(frozen=True)
+class Trial:
+    source: str
+    group: int
+    """The same for the questions about one report, which are never split between folds."""
+    features: Sequence[Features]
+    right: Sequence[bool]
+    barred: Sequence[bool]
+    """For each reading: whether it is right, and whether there is an objection to it."""
+
+
+def trials(model: Model, source: str, examples: Iterable[Example]) -> list[Trial]:
+    found, groups = [], {}
+    for example in examples:
+        frame = model.reader.read(" ".join(example.question.split()), load_glossary())
+        hearing = hear(model, example.document, frame)
+        try:
+            gold = example.program and executed(
+                example.program, example.document, example.frame or frame
+            )
+        except ProgramError:
+            continue
+        if readings := hearing.readings:
+            right = [gold is not None and is_right(each.trace, gold) for each in readings]
+            barred = [bool(hearing.failure or each.review.objection) for each in readings]
+            group = groups.setdefault(example.document.name or id(example.document), len(groups))
+            found.append(Trial(source, group, hearing.features, right, barred))
+    return found
+
+
+def is_right(trace: Trace, gold: Trace) -> bool:
+    if isinstance(gold.value, Fraction) and isinstance(trace.value, Fraction):
+        ours, theirs = (each.value * (each.scale or 1) for each in (trace, gold))  # type: ignore[operator]
+        return ours == theirs or (trace.value == gold.value and not (trace.scale and gold.scale))
+    return result_of(trace) == result_of(gold)
+
+
+def fit_judge(
+    tried: Sequence[Trial], seed: int = 0
+) -> tuple[Judge, dict[str, list[tuple[float, bool]]]]:
+    """Also, for each source, how its best readings fared under judges that had not seen them."""
+    judged: dict[str, list[tuple[float, bool]]] = {}
+    for fold in range(FOLDS):
+        judge = _fitted([each for each in tried if each.group % FOLDS != fold], seed)
+        for trial in (each for each in tried if each.group % FOLDS == fold):
+            confidences = judge.confidences(trial.features)
+            best = int(np.argmax(confidences))
+            if not trial.barred[best]:
+                judged.setdefault(trial.source, []).append((confidences[best], trial.right[best]))
+    on_filings = judged.get("filings") or [each for own in judged.values() for each in own]
+    threshold = np.ceil(100 * max(threshold_for(on_filings, PRECISION) or 1, 0.5)) / 100
+    return replace(_fitted(tried, seed), threshold=float(threshold)), judged
+
+
+def _fitted(tried: Sequence[Trial], seed: int) -> Judge:
+    names = list(tried[0].features[0])
+    rows = [[*(own[name] for name in names), 1.0] for each in tried for own in each.features]
+    given = torch.tensor(rows, dtype=torch.float32)
+    sizes = torch.tensor([len(each.features) for each in tried])
+    # Position 0 of each question stands for "none of them".
+    present = torch.arange(int(sizes.max()) + 1) <= sizes[:, None]
+    places = present.clone()
+    places[:, 0] = False
+    right = torch.zeros_like(present)
+    right[places] = torch.tensor([flag for each in tried for flag in each.right])
+    right[:, 0] = ~right.any(1)
+
+    generator = torch.Generator().manual_seed(seed)
+    hidden = (
+        torch.randn(len(names) + 1, NETWORKS * UNITS, generator=generator) * 0.1
+    ).requires_grad_()
+    units = (torch.randn(NETWORKS, UNITS, generator=generator) * 0.1).requires_grad_()
+    direct = torch.zeros(len(names) + 1, NETWORKS, requires_grad=True)
+    optimiser = torch.optim.Adam([hidden, units, direct], 0.03)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, STEPS)
+    for _ in range(STEPS):
+        own = (torch.tanh(given @ hidden).unflatten(1, (NETWORKS, UNITS)) * units).sum(2)
+        scores = torch.zeros(*present.shape, NETWORKS).masked_scatter(
+            places[..., None], own + given @ direct
+        )
+        every, wanted = (
+            scores.masked_fill(~m[..., None], -1e4).logsumexp(1) for m in (present, right)
+        )
+        penalty = DECAY * (
+            hidden.square().sum() + units.square().sum() + direct[:-1].square().sum()
+        )
+        optimiser.zero_grad()
+        (((every - wanted).sum() + penalty) / len(tried)).backward()
+        optimiser.step()
+        schedule.step()
+    output = torch.cat([units.flatten() / NETWORKS, direct.mean(1)])
+    return Judge(names, _plain(hidden), _plain(output), 1.0)
+
+
+def _plain(weights: torch.Tensor) -> list:  # type: ignore[type-arg]
+    return list(weights.detach().double().numpy().round(3).tolist())
