@@ -21,7 +21,7 @@ class LookUp:
 
 @dataclass(frozen=True)
 class Labelled:
-    """A question for the frame's network. A label is the set of right values, or None if unknown."""
+    """A question for the frame's network. A label is the set of right values; None if unknown."""
 
     text: str
     roles: Sequence[frozenset[int] | None]

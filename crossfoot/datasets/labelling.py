@@ -1,4 +1,4 @@
-"""What an example's program shows of its question's frame. Whatever it leaves open is not taught."""
+"""What an example's program shows of its question's frame. What it leaves open is not taught."""
 
 from crossfoot.datasets.example import Example, Labelled
 from crossfoot.document.model import Cell, Document, Figure

@@ -18,9 +18,12 @@ FORMAT = 2
 _KNOWS_OF_FORMAT_1 = {
     "retriever": ["names", "layout", "periods and ranks"],
     "generator": {
-        "features": """role match precision synonym retrieval table row column depth year duration
-            date recency length digits sign unit scale threshold subtotal row_edge column_edge
-            row_rank column_rank""".split(),
+        "features": [
+            *("role", "match", "precision", "synonym", "retrieval", "table", "row", "column"),
+            *("depth", "year", "duration", "date", "recency", "length", "digits", "sign", "unit"),
+            *("scale", "threshold", "subtotal", "row_edge", "column_edge", "row_rank"),
+            "column_rank",
+        ],
         "operations": [],
         "steps": 8,
     },

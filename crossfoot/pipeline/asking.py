@@ -85,7 +85,7 @@ def _check(document: object, question: object, min_confidence: object) -> None:
         )
     if len(question) > LONGEST_QUESTION:
         raise CrossfootError(
-            f"The question has {len(question):,} characters, and the limit is {LONGEST_QUESTION:,}. "
+            f"The question has {len(question):,} characters; the limit is {LONGEST_QUESTION:,}. "
             "Pass background as text, and ask one thing at a time."
         )
     if min_confidence is not None and not (

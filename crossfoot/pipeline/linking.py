@@ -68,7 +68,7 @@ class Retrieved:
         return sorted(found.values(), key=_belief, reverse=True)[:MOST_LINKS]
 
     def _by_series(self, subject: Subject, evidence: Evidence) -> list[Link]:
-        """The printings of one fact pool their probabilities, and a series takes its best fact's."""
+        """A fact's printings pool their probabilities, and a series takes its best fact's."""
         facts = self._document.facts
         chances: dict[Hashable, dict[object, float]] = defaultdict(lambda: defaultdict(float))
         anchors: dict[Hashable, Printing] = {}

@@ -1,4 +1,4 @@
-"""A program set against its frame. One that contradicts it, or leaves part of it unused, is no answer.
+"""A program set against its frame. One that contradicts it, or ignores part of it, is no answer.
 
 Each objection is a matter of logic, and gives the user its reason. Matters of degree are the
 judge's features.
@@ -47,7 +47,7 @@ class Review:
 
     @cached_property
     def fits(self) -> list[tuple[Subject, Printing, Fit]]:
-        """Each thing named, with the figure that stands for it. In a generated program, the best."""
+        """Each thing named, with the figure that stands for it, or that does so best."""
         document, frame = self.document, self.frame
         if self.composed:
             links = [link for series in self.composed.series for link in series.links]
@@ -181,11 +181,12 @@ class Review:
                 if match(other) == mine
             ]
             if rivals and mine[0] and cell.row not in layout.subtotal_rows:
-                return f"{len(rivals) + 1} rows of T{cell.table} fit the question, and it does not say which."
+                rows = f"{len(rivals) + 1} rows of T{cell.table}"
+                return f"{rows} fit the question, and it does not say which."
         return None
 
     def _unreadable(self) -> str | None:
-        """A figure that cannot be had: the one asked for, or one that a sum or a choice passes over."""
+        """The figure asked for cannot be had, or a sum or a choice passes over such a one."""
         cells = [each.item for each in self.printings if isinstance(each.item, Cell)]
         matcher = Matcher(self.frame.question)
         gathers = any(step.operation in _GATHERING for step in self.trace.steps)

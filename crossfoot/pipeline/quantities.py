@@ -94,7 +94,7 @@ class Quantities:
         return [each for each in worked if isinstance(each, Series) and each.terms]
 
     def _is_proven(self, link: Link) -> bool:
-        """A formula's term is taken on its concept or its words, and never for being the nearest."""
+        """A formula's term is taken on its concept or its words, never for being the nearest."""
         own = fit(self._document, self._frame, link.subject, link.printing)
         return not own.strays and (own.concept > SURE or not own.missing)
 
@@ -142,7 +142,7 @@ class Quantities:
         for line in facts.lines if tables else ():
             meaning = facts.meaning(line)
             chance = min(sum(meaning.concepts.get(concept, 0.0) for concept in formula.parts), 1.0)
-            if line.table in found and chance > SURE and not line.cells[0].unit == "percent":
+            if line.table in found and chance > SURE and line.cells[0].unit != "percent":
                 subject = Subject(line.label, senses={meaning.concept or "": 1.0})
                 link = Link(subject, printing_of(self._document, line.cells[0]), chance)
                 found[line.table].setdefault(line.cells[0].row, link)
@@ -151,7 +151,7 @@ class Quantities:
         return [link for row, link in rows.items() if not (w := wholes[row]) or w.row not in rows]
 
     def _prints(self, link: Link, formula: Formula) -> bool:
-        """Whether a line is the formula itself. Some statements call gross profit "gross margin"."""
+        """Whether a line is the formula itself. Some call gross profit "gross margin"."""
         document, item, glossary = self._document, link.printing.item, self._glossary
         is_amount = (item.scale or 1) > 1 or (item.unit or "").isupper()
         if formula.divides and is_amount and "per share" not in formula.name:

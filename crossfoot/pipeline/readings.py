@@ -43,15 +43,14 @@ class Reading:
 def execute_all(
     proposals: Proposals, document: Document, frame: Frame
 ) -> tuple[list[Reading], str | None]:
-    """Also, if the frame's likeliest program has no value for a reason that a user can mend, why."""
+    """Also why the frame's likeliest program has no value, if a user can mend that."""
     readings: dict[Hashable, Reading] = {}
     failure = None
     for order, proposal in enumerate(proposals.each):
         composed = proposal.composed
         try:
-            trace = executed(
-                proposal.program, document, frame, composed and composed.series[0].unit
-            )
+            unit = composed.series[0].unit if composed else None
+            trace = executed(proposal.program, document, frame, unit)
         except _TELLING as error:
             if composed and not order:
                 failure = f"{error.cause[0].upper()}{error.cause[1:]}"
@@ -63,7 +62,8 @@ def execute_all(
             review = Review(document, frame, trace, composed)
             reading = readings[result_of(trace)] = Reading(review, 0.0, composed, order)
         elif reading and reading.review.objection:
-            if not (review := Review(document, frame, trace, composed)).objection:
+            review = Review(document, frame, trace, composed)
+            if not review.objection:
                 reading.review, reading.composed = review, composed
         if reading:
             reading.generated += proposal.generated

@@ -104,7 +104,7 @@ def before(
 def previous(period: Period | None, periods: Iterable[Period | None]) -> Period | None:
     """The like period a year earlier, or else for a balance, a month or a quarter, the last one."""
     periods = list(periods)
-    steps = (12, 3, 6, 9) if period and not period.months else (12, period and period.months or 12)
+    steps = (12, period.months) if period and period.months else (12, 3, 6, 9)
     return next(filter(None, (before(period, periods, months) for months in steps)), None)
 
 

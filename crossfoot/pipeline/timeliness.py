@@ -60,7 +60,7 @@ class Timeliness:
 
     @property
     def skips_latest(self) -> bool:
-        """Whether, with no period given, a later figure of the same fact's report was passed over."""
+        """Whether, with no period given, the report has a later one than those used."""
         if self._question.periods or not self.periods:
             return False
         last, latest = max(map(self._timing.order, self.periods)), self._calendar.latest
@@ -99,9 +99,9 @@ class Timeliness:
             return None
         used = {self._timing.year_of(period) for period in self.periods}
         # Growth in a year is not measured to the next because the one before is not printed.
-        if task.move and len(years) == len(self._question.periods) == 1 and min(used) in years:
-            if len(used) > 1:
-                return str(min(years) - 1)
+        in_one_year = task.move and len(years) == len(self._question.periods) == 1
+        if in_one_year and min(used) in years and len(used) > 1:
+            return str(min(years) - 1)
         is_chosen = task.across is Across.PERIODS and not self._is_composed
         return None if is_chosen else next(map(str, self.unused_years), None)
 
@@ -159,7 +159,7 @@ def _texts(source: Source) -> tuple[str, ...]:
 
 def _period_of(source: Source) -> Period | None:
     """A figure in a sentence that names several periods may be of any."""
-    if isinstance(source.within, Sentence):
-        if len({mention.when for mention in find_periods(source.within.text)}) != 1:
-            return None
-    return source.item.period
+    if not isinstance(source.within, Sentence):
+        return source.item.period
+    named = {mention.when for mention in find_periods(source.within.text)}
+    return source.item.period if len(named) == 1 else None

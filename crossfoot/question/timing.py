@@ -179,7 +179,7 @@ class Timing:
         return Date.YEAR_EARLIER if {each + 12 for each in points} & self.ends else Date.DIFFERS
 
     def _is_another_day(self, period: Period, point: int) -> bool:
-        """A day that is asked may miss a quarter's end by a few days, but not a day's own figure."""
+        """A day asked may miss a quarter's end by a few days, but not a day's own figure."""
         whens = [asked.when for asked in self._asked if asked.when.month]
         if not (period.end and whens and all(when.day for when in whens) and point in self.ends):
             return False

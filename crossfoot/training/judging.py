@@ -41,7 +41,8 @@ class Trial:
 
 
 def trials(model: Model, source: str, examples: Iterable[Example]) -> list[Trial]:
-    found, groups = [], {}
+    found: list[Trial] = []
+    groups: dict[object, int] = {}
     for example in examples:
         frame = model.reader.read(" ".join(example.question.split()), load_glossary())
         hearing = hear(model, example.document, frame)

@@ -48,17 +48,6 @@ _COMPUTED = re.compile(
     r"|[%$] ?(?:change|chg)",
     re.IGNORECASE,
 )
-_RATE = re.compile(
-    r"\bper\b|%|percent|\brates?\b|ratio\b|margin|average|yield|price|\beps\b|\blife\b|\bterm\b"
-    r"|volatility|return on (?!plan)|\bhigh\b|\blow\b|median|\bmean\b|index",
-    re.IGNORECASE,
-)
-_MEASURE = re.compile(
-    r"(?:revenues?|sales|income|profit|earnings|expenses?|costs?|assets|liabilities|margin|value"
-    r"|amount|expenditures|volumes?|rate|price|debt|loans|deposits|inventories|backlog|taxes"
-    r"|obligations|investments|securities|goodwill|employees|receivables?|fees|premiums)$",
-    re.IGNORECASE,
-)
 _FILLER = re.compile(
     r"\b(?:data|results|information|summary|highlights|disclosures?|metrics|statements?|sheets?"
     r"|adjustments?|statistics|measures|ratios|reconciliation|as of|at)\b|liabilities and",
@@ -118,20 +107,9 @@ def computed(header: str) -> bool:
     return _COMPUTED.search(header) is not None
 
 
-def measure(label: str) -> bool:
-    """Whether the label says what is measured, rather than where or of whom."""
-    return _MEASURE.search(without_asides(label)) is not None
-
-
 def filler(header: str) -> bool:
     """Whether a header only arranges the page: "Balance sheet data"."""
     return _FILLER.search(header) is not None
-
-
-@lru_cache(maxsize=1 << 16)
-def rate(label: str) -> bool:
-    """Whether figures under this label make no sense added up."""
-    return _RATE.search(label) is not None
 
 
 def in_sentence(label: str) -> str:

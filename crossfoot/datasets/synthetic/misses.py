@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from random import Random
 
-from crossfoot.datasets.synthetic.asker import Twist
+from crossfoot.datasets.synthetic.casting import Twist
 from crossfoot.datasets.synthetic.marking import book, choose
 from crossfoot.datasets.synthetic.page import Page
 from crossfoot.datasets.synthetic.topics import Topic, name_for, near_miss, popularity, require
@@ -105,8 +105,8 @@ class Misser:
             return True
         name = (twist.topic or topic).name
         added = stems(" ".join(_QUALIFYING.findall(twist.qualifier)))
-        line = topic.printing and getattr(topic.printing.item, "row_path", ())
-        names = [name, *load_glossary().synonyms(name), *(() if twist.topic else (line or ())[-1:])]
+        line = getattr(topic.printing.item, "row_path", ()) if topic.printing else ()
+        names = [name, *load_glossary().synonyms(name), *(() if twist.topic else line[-1:])]
         plain = (stems(each) - stems("total net") for each in names)
         return bool(added or twist.topic) and not any(self._has(own | added) for own in plain)
 

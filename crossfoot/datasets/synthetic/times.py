@@ -223,7 +223,7 @@ class Clock:
         return choose(frame, self.rng).format(a=before, b=after)
 
     def run(self, periods: Sequence[Period], *, ranged: bool = False) -> str:
-        """Consecutive periods: "from 2018 to 2020", or unless `ranged`, "in the last three years"."""
+        """Periods in a row: "from 2018 to 2020", or unless `ranged`, "in the last three years"."""
         if not ranged and (year := self.whole_year(periods)):
             return choose(
                 f"[in|in|during|for|across the {self.unit(periods)}s of] {year}", self.rng
