@@ -14,7 +14,7 @@ from crossfoot.grammar.printer import operand_text
 from crossfoot.grammar.syntax import Reference, StepRef
 
 Name = tuple[str, str]
-"""Where a name stands ("row", "section", "column", "table" or "period"), and its text."""
+"""Where a name stands ("row", "column", "table", "period", "company"...), and its text."""
 
 _MAX_NAMES = 12
 _MAX_PARTS = 3
@@ -124,6 +124,9 @@ def _names(place: Source) -> list[Name]:
         names.sort(key=lambda name: bool(_SAYS_LITTLE.fullmatch(name[1])))
     if item.period:
         names.append(("period", str(item.period.fiscal_year or item.period.year)))
+    if place.document and place.document.reports and (report := place.report):
+        company = report.facts.company.names[:1]
+        names = [*(("company", name) for name in company), *names, ("file", report.name)]
     return [name for name in dict.fromkeys(names) if name[1]][:_MAX_NAMES]
 
 

@@ -186,7 +186,7 @@ def _period(member: Bound) -> Hashable:
     period = member.origin.item.period if member.origin else None
     if period is None:
         return id(member)
-    document, year = member.origin and member.origin.document, period.fiscal_year or period.year
+    document, year = member.origin and member.origin.report, period.fiscal_year or period.year
     if period.end and document:
         calendar = document.facts.calendar
         unknown = calendar.last_month is None and period.months == 12

@@ -40,12 +40,17 @@ class Source:
         return operand_text(self.reference)
 
     @property
+    def report(self) -> Document | None:
+        """Of several files read as one, its own."""
+        return self.document and self.document.report_of(self.within)
+
+    @property
     def heading(self) -> str:
         """The nearest heading above it in the file."""
         return self.within.headings[-1] if self.within.headings else ""
 
     def to_dict(self) -> SourceDict:
-        item, within, document = self.item, self.within, self.document
+        item, within, document = self.item, self.within, self.report
         span = item.place.span or (within.place.span if isinstance(item, Figure) else None)
         fact = document.facts.of(item, within) if document and item.value is not None else None
         common: SourceDict = {

@@ -81,7 +81,8 @@ class Index:
         ]
         self._row_numbers = {(c[0].table, c[0].row): n for n, (_, c) in enumerate(self._rows)}
         self._by_concept: Mapping[str | None, list[tuple[float, int]]] | None = None
-        self._table_of_row = np.array([table.number - 1 for table, _ in self._rows], np.int64)
+        positions = {table: position for position, table in enumerate(document.tables)}
+        self._table_of_row = np.array([positions[table] for table, _ in self._rows], np.int64)
         self._row_words = _Postings(
             _stems(*cells[0].row_path, row_texts(cells)) for _, cells in self._rows
         )

@@ -205,12 +205,22 @@ class Document:
     """As the tags name it."""
     calendar: "Calendar | None" = field(default=None, repr=False)
     """The one that it was read with. `facts.calendar` also serves a document made by hand."""
+    reports: tuple["Document", ...] = field(default=(), repr=False)
+    """Where several files were read as one, each of them. They share its tables and sentences."""
 
     @cached_property
     def facts(self) -> "Facts":
         from crossfoot.facts.report import Facts
 
         return Facts(self)
+
+    def report_of(self, within: Table | Sentence) -> "Document":
+        """The file that holds a table or a sentence."""
+        for report in self.reports:
+            own = report.tables if isinstance(within, Table) else report.sentences
+            if own and within.number <= own[-1].number:
+                return report
+        return self
 
 
 def column_letters(column: int) -> str:

@@ -84,7 +84,15 @@ def source_words(source: Source) -> str:
 
 
 def source_place(source: Source) -> str:
-    """Where to look in the file: "sheet Income, B4", "page 7, under Liquidity" or "line 96"."""
+    """Where to look in the file: "sheet Income, B4", "page 7, under Liquidity" or "line 96".
+
+    Of several files, it starts with the name of its own.
+    """
+    report = source.report if source.document and source.document.reports else None
+    return ", ".join(filter(None, (report and report.name, _within_file(source))))
+
+
+def _within_file(source: Source) -> str:
     item, around = source.item, source.within.place
     if isinstance(item, Cell) and (sheet := item.place.sheet or around.sheet):
         return f"sheet {sheet}, {item.address}"

@@ -7,6 +7,7 @@ A cell is passed by itself, and a figure in prose with its sentence:
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
@@ -94,6 +95,10 @@ class Facts:
     def twins(self, line: Line) -> list[Line]:
         """The lines of other tables that print the same series."""
         return [self.lines[number] for number in self.analysis.twins.get(line.number, ())]
+
+    def sequels(self, line: Line) -> Iterable[Line]:
+        """The same series in the company's other filings, where those were read with this one."""
+        return ()
 
     def lines_for(self, concept: str) -> list[tuple[Line, float]]:
         """The best first, each with the probability that it is the concept's, company-wide."""

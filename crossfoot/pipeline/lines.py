@@ -95,7 +95,7 @@ def _is_flow(document: Document, link: Link, meaning: Meaning) -> bool:
 def _printings(
     document: Document, frame: Frame, own: Printing, natural: bool
 ) -> Iterator[Printing]:
-    """Its line's, and then for further periods those of the same series in other tables."""
+    """Its line's, and then for further periods those of the same series elsewhere."""
     facts = document.facts
     if isinstance(own.item, Figure):
         assert isinstance(own.within, Sentence)
@@ -111,6 +111,10 @@ def _printings(
     for twin in facts.twins(line) if line else ():
         if natural or values & {cell.value for cell in twin.cells}:
             yield from (printing_of(document, cell) for cell in twin.cells if cell.period)
+    for sequel in facts.sequels(line) if line else ():
+        # Taken as it is printed, a line can only run on where it keeps its way with signs.
+        if natural or facts.meaning(sequel).sign == facts.meaning(line or sequel).sign:
+            yield from (printing_of(document, cell) for cell in sequel.cells if cell.period)
 
 
 def _cited(document: Document, frame: Frame, own: Printing, natural: bool) -> Printing:

@@ -2,7 +2,8 @@
 
 import gc
 import os
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import IO, Any
@@ -31,7 +32,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 def read(
-    path: Readable,
+    path: Readable | Sequence[Readable | Document],
     *,
     encoding: str | None = None,
     decimal: str | None = None,
@@ -43,8 +44,49 @@ def read(
     `encoding` is needed for text that is not UTF-8, UTF-16 or Windows-1252, and `decimal` ("."
     or ",") where a table's figures could be read either way. `progress(done, total)` is called
     as the pages, sheets or characters go by.
+
+    A list of any of these, or of documents, is read as one document.
     """
+    if isinstance(path, list | tuple):
+        return _read_several(path, encoding, decimal, progress)
     return read_content(formats.of(path, encoding), decimal=decimal, progress=progress)
+
+
+@_collector_paused()
+def _read_several(
+    sources: Sequence[Readable | Document],
+    encoding: str | None,
+    decimal: str | None,
+    progress: Progress | None,
+) -> Document:
+    from crossfoot.facts.joint import joined
+
+    if not sources:
+        raise ReadError("the list of files is empty; name at least one")
+    if any(isinstance(source, list | tuple) for source in sources):
+        raise ReadError("cannot read a list of lists; for rows of a table, use crossfoot.answer")
+    reports, names = [], []
+    for number, source in enumerate(sources, 1):
+        if not isinstance(source, Document):
+            report = read(source, encoding=encoding, decimal=decimal)
+        elif source.reports:
+            raise ReadError("a document of several files cannot be joined again; list the files")
+        else:
+            report = source
+        reports.append(report)
+        names.append(os.fsdecode(source) if isinstance(source, str | os.PathLike) else report.name)
+        if progress:
+            progress(number, len(sources))
+    if len(reports) == 1:
+        return reports[0]
+    # Two files of one name are told apart by their paths, and one with no name by its position.
+    counts = Counter(report.name for report in reports)
+    for position, report in enumerate(reports):
+        if not report.name or counts[report.name] > 1:
+            names[position] = names[position] or f"#{position + 1}"
+        else:
+            names[position] = report.name
+    return joined(reports, names)
 
 
 @_collector_paused()
