@@ -1,6 +1,7 @@
 """`ask` and `answer`: the public calls that use a model."""
 
 from collections.abc import Sequence
+from functools import partial
 from os import PathLike
 
 from crossfoot.document.model import Document
@@ -8,10 +9,12 @@ from crossfoot.errors import CrossfootError
 from crossfoot.pipeline.company import for_report
 from crossfoot.pipeline.decision import Hearing, decide
 from crossfoot.pipeline.features import features_of
+from crossfoot.pipeline.hearer import Hearer
 from crossfoot.pipeline.model import Model, load_model
 from crossfoot.pipeline.proposals import propose
 from crossfoot.pipeline.readings import execute_all
 from crossfoot.pipeline.result import Answer
+from crossfoot.pipeline.routing import routed
 from crossfoot.question.frame import Frame
 from crossfoot.question.glossary import load_glossary
 from crossfoot.readers.inputs import to_document
@@ -56,8 +59,13 @@ def ask(
     """
     _check(document, question, min_confidence)
     loaded = load_model(model)
-    frame = loaded.reader.read(" ".join(question.split()), load_glossary(glossary))
-    return decide(hear(loaded, document, frame), loaded.judge, min_confidence)
+    hearer = Hearer(
+        partial(loaded.reader.read, glossary=load_glossary(glossary)),
+        lambda report, frame: decide(hear(loaded, report, frame), loaded.judge, min_confidence),
+        loaded.judge.threshold if min_confidence is None else min_confidence,
+        loaded.judge.threshold,
+    )
+    return routed(hearer, document, hearer.read(" ".join(question.split())))
 
 
 def hear(model: Model, document: Document, frame: Frame) -> Hearing:

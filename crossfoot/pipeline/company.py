@@ -11,7 +11,7 @@ from crossfoot.question.words import resembles, stems
 from crossfoot.retriever.ranking import index_of
 
 _NAMES = (Role.COMPANY, Role.SCOPE, Role.MEMBER)
-_LEGAL_FORMS = stems(
+LEGAL_FORMS = stems(
     "inc incorporated corp corporation company co ltd limited llc plc group holdings"
 )
 _SHORT = 5
@@ -30,7 +30,7 @@ def for_report(frame: Frame, document: Document) -> Frame:
     def role(span: Span) -> Role:
         if span.role not in _NAMES:
             return span.role
-        own = stems(span.text) - _LEGAL_FORMS
+        own = stems(span.text) - LEGAL_FORMS
         if _is_its_own(span, own, document, file):
             return Role.ASKING
         if span.role is not Role.COMPANY:
@@ -48,7 +48,7 @@ def _is_its_own(span: Span, said: frozenset[str], document: Document, file: str)
     if letters.upper() in company.tickers or (is_company and not said):
         return True
     for name in (*company.names, *[file] * is_company):
-        words = stems(name.replace("_", " ")) - _LEGAL_FORMS
+        words = stems(name.replace("_", " ")) - LEGAL_FORMS
         first, joined = re.split(r"[\W_]+", name.lower())[0], re.sub(r"[\W_]", "", name.lower())
         # "Pacific" alone may be a region, but "Union Pacific" is not.
         if said and (said == words or (joined.startswith(letters) and not _labels(document, said))):
@@ -72,4 +72,4 @@ def _abbreviates(short: str, name: str) -> bool:
 def _labels(document: Document, said: frozenset[str]) -> bool:
     """Whether a row or a column has just that name, as a segment would."""
     names = (name for table in document.tables for path in table.paths for name in path)
-    return any(stems(name) - _LEGAL_FORMS == said for name in names)
+    return any(stems(name) - LEGAL_FORMS == said for name in names)

@@ -1,0 +1,70 @@
+"""The last steps of a frame's program: several values gathered into one, or one value tested."""
+
+from collections.abc import Sequence
+
+from crossfoot.executor.terms import Term, node
+from crossfoot.grammar.syntax import Constant
+from crossfoot.question.analysis import literal
+from crossfoot.question.frame import Frame
+from crossfoot.question.task import Gather, Lean, Test
+
+_ZERO, _ONE = Constant("0"), Constant("1")
+_STATISTICS = {Gather.SUM: "sum", Gather.AVERAGE: "average", Gather.MEDIAN: "median"}
+
+
+class Gatherer:
+    def __init__(self, frame: Frame) -> None:
+        self._frame, self._task, self._high = frame, frame.task, frame.task.lean is Lean.HIGH
+
+    def chosen(self, values: Sequence[Term]) -> Term | None:
+        members = node("set", *values)
+        if self._task.test:
+            return self._passing(members)
+        return node("top" if self._high else "bottom", members, _ONE)
+
+    def gathered(self, values: Sequence[Term], left_out: Sequence[Term]) -> Term | None:
+        gather, rank, high = self._task.gather, self._frame.rank, self._high
+        members: Term | None = node("set", *values)
+        if left_out:
+            members = node("drop", node("set", *values), *left_out)
+        if members and self._task.test:
+            members = self._passing(members)
+        if not members:
+            return None
+        spread = [members] if left_out or self._task.test else values
+        if gather in _STATISTICS:
+            return node(_STATISTICS[gather], *spread)
+        if gather in (Gather.EXTREME, Gather.WHICH):
+            prefix = "arg" * (gather is Gather.WHICH)
+            if rank:
+                return node(
+                    prefix + ("largest" if high else "smallest"), members, Constant(str(rank))
+                )
+            return node(prefix + ("max" if high else "min"), *spread)
+        if gather in (Gather.TOP, Gather.TOP_SUM) and rank:
+            leading = node("top" if high else "bottom", members, Constant(str(rank)))
+            return node("labels" if gather is Gather.TOP else "sum", leading)
+        if gather in (Gather.COUNT, Gather.LABELS):
+            return node("count" if gather is Gather.COUNT else "labels", members)
+        return members if gather is Gather.EACH else None
+
+    def _passing(self, members: Term) -> Term | None:
+        test, bounds = self._task.test, [literal(figure) for figure in self._frame.figures]
+        if test is Test.BETWEEN and len(bounds) == 2:
+            return node("at_most", node("at_least", members, bounds[0]), bounds[1])
+        if test is Test.BETWEEN or len(bounds) > 1:
+            return None
+        if test is Test.EQUAL:
+            return node("keep", members, *bounds) if bounds else None
+        names = ("above", "below") if test is Test.BEYOND else ("at_least", "at_most")
+        return node(names[not self._high], members, *bounds or [_ZERO])
+
+    def tested(self, value: Term) -> Term | None:
+        test, bounds = self._task.test, [literal(figure) for figure in self._frame.figures]
+        if test is Test.EQUAL:
+            return node("equal", value, *bounds) if len(bounds) == 1 else None
+        if test is Test.BEYOND and len(bounds) < 2:
+            sides = [value, *(bounds or [_ZERO])]
+            return node("greater", *(sides if self._high else sides[::-1]))
+        passing = self._passing(node("set", value)) if test else None
+        return passing and node("greater", node("count", passing), _ZERO)
