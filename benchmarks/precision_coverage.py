@@ -1,4 +1,4 @@
-"""Plots precision against coverage, from the figures that calibration left in a model's manifest.
+"""Plots precision against coverage, from the figures that fitting the judge left in a model's manifest.
 
 python benchmarks/precision_coverage.py docs/precision-coverage.png
 """
@@ -17,18 +17,19 @@ def main() -> None:
     parser.add_argument("--model", type=Path, default=SHIPPED)
     args = parser.parse_args()
     manifest = ModelFolder(args.model).manifest
-    scores, default = manifest["scores"]["confidence"], manifest["calibration"]["threshold"]
-    points = [list(map(float, row.split())) for row in scores["threshold, coverage, precision"]]
-    _, coverage, precision = ([100 * value for value in each] for each in zip(*points, strict=True))
-    _, *nearest = min(points, key=lambda point: abs(point[0] - default))
+    default = manifest["judge"]["threshold"]
 
     figure, axes = pyplot.subplots(figsize=(6, 3.4), layout="constrained")
-    axes.plot(coverage, precision)
-    axes.plot(
-        *(100 * value for value in nearest), "o", label=f"near the default threshold, {default}"
+    for source, scores in manifest["confidence"].items():
+        points = [list(map(float, row.split())) for row in scores["threshold, coverage, precision"]]
+        _, coverage, precision = ([100 * x for x in each] for each in zip(*points, strict=True))
+        _, *nearest = min(points, key=lambda point: abs(point[0] - default))
+        (line,) = axes.plot(coverage, precision, label=f"{source} ({scores['questions']:,})")
+        axes.plot(*(100 * value for value in nearest), "o", color=line.get_color())
+    axes.set(xlabel="Best readings given (%)", ylabel="Answers that are right (%)", xlim=(0, 100))
+    axes.set_title(
+        f"Questions set aside from training. Dots: a threshold of {default}", fontsize=10
     )
-    axes.set(xlabel="Questions answered (%)", ylabel="Answers that are right (%)", xlim=(0, 100))
-    axes.set_title(f"{scores['questions']:,} dev questions not used to calibrate", fontsize=10)
     axes.grid(alpha=0.3)
     axes.legend(loc="lower left")
     figure.savefig(args.out, dpi=110)

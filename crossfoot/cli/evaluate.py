@@ -2,10 +2,10 @@
 
 import argparse
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rich.progress import track
 from rich.text import Text
@@ -22,7 +22,9 @@ if TYPE_CHECKING:
     from crossfoot.evaluation.case import Case
     from crossfoot.evaluation.report import Outcome
 
-_SETS = ("finqa", "tatqa", "hitab", "multihiertt")
+_SETS = ("questions", "finqa", "tatqa", "hitab", "multihiertt")
+
+Each = TypeVar("Each")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,38 +45,64 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--raw", action="store_true", help="FinQA only: leave its text tokenised, as published"
     )
+    parser.add_argument(
+        "--reports", type=Path, metavar="FOLDER", help="questions only: where their files are"
+    )
     parser.add_argument("--misses", action="store_true", help="list each wrong answer")
     parser.add_argument("--json", action="store_true", help="print the scores as JSON")
 
 
 def run(args: argparse.Namespace) -> int:
+    _check_options(args)
+    (_score_questions if args.set == "questions" else _score_set)(args)
+    return Exit.OK
+
+
+def _score_questions(args: argparse.Namespace) -> None:
+    from crossfoot.evaluation import questions
+
+    cases = [case for file in args.files for case in questions.cases(file)][: args.limit]
+    if not cases:
+        raise CrossfootError(f"{args.files[0]} has no questions; check the file")
+    found = list(_tracked(questions.results(cases, args.reports, args.model), len(cases)))
+    _print(args, questions.summary(found), (questions.miss(r) for r in found if r.is_miss))
+
+
+def _score_set(args: argparse.Namespace) -> None:
     from crossfoot.evaluation.report import miss, outcome, summary
 
-    _check_options(args)
     cases, outcomes = _cases(args), []
-    errors = Screen(stderr=True)
-    for case in track(
-        cases, "Answering", console=errors, transient=True, disable=not errors.is_terminal
-    ):
+    for case in _tracked(cases, len(cases)):
         answer = crossfoot.ask(case.document, case.question, min_confidence=0, model=args.model)
         outcomes.append(outcome(case, answer, every_recall=args.set == "finqa"))
+    _print(args, summary(outcomes), (miss(each) for each in outcomes if each.cause))
+    if args.predictions:
+        _write_predictions(_predictions(args), outcomes, by_id=args.set == "tatqa")
 
-    scores = summary(outcomes)
+
+def _tracked(each: Iterable[Each], count: int) -> Iterable[Each]:
+    errors = Screen(stderr=True)
+    hidden = not errors.is_terminal
+    return track(each, "Answering", count, console=errors, transient=True, disable=hidden)
+
+
+def _print(args: argparse.Namespace, scores: dict[str, Any], misses: Iterable[object]) -> None:
     if args.misses:
-        scores["misses"] = [miss(each) for each in outcomes if each.cause]
+        scores["misses"] = list(misses)
     if args.json:
         print(json.dumps(scores))
     else:
         Screen().show(Text(printable(line)) for line in _lines(scores))
-    if args.predictions:
-        _write_predictions(_predictions(args), outcomes, by_id=args.set == "tatqa")
-    return Exit.OK
 
 
 def _check_options(args: argparse.Namespace) -> None:
     """Before any question is answered, since a whole set takes minutes."""
     if args.raw and args.set != "finqa":
         raise CrossfootError("only FinQA's text is tokenised; leave out --raw")
+    if args.reports and args.set != "questions":
+        raise CrossfootError("a public set holds its own pages; leave out --reports")
+    if args.predictions and args.set == "questions":
+        raise CrossfootError("to write the answers to your own questions, use `crossfoot batch`")
     if args.predictions:
         _predictions(args).check(args.files)
 

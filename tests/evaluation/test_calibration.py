@@ -2,18 +2,23 @@ from random import Random
 
 import pytest
 
-from crossfoot.evaluation.calibration import calibration_error, fit_weights, threshold_for
-from crossfoot.pipeline.confidence import Calibration
+from crossfoot.evaluation.calibration import calibration_error, threshold_for
+from crossfoot.training.judging import Trial, fit_judge
 
 
-def test_the_fit_recovers_a_rate_and_no_warning_raises_it():
-    random = Random(0)
-    signals = [{"bias": 1.0, "misleading": float(n % 2), "unseen": 0.0} for n in range(4000)]
-    right = [random.random() < (0.9 if each["misleading"] else 0.7) for each in signals]
-    weights = fit_weights(signals, right, {"misleading": -1.0, "unseen": -3.0})
-    assert "misleading" not in weights
-    assert weights["unseen"] == -3
-    assert Calibration(weights).confidence(signals[0]) == pytest.approx(0.8, abs=0.02)
+def test_the_judge_recovers_the_rates_that_it_is_shown():
+    random, rates, tried = Random(0), {0.0: 0.6, 1.0: 0.995}, []
+    for number in range(1500):
+        sure = float(number % 2)
+        readings = [{"first": 0.0, "sure": sure}, {"first": 1.0, "sure": sure}]
+        right = [False, random.random() < rates[sure]]
+        tried.append(Trial("filings", number // 10, readings, right, [False, False]))
+    judge, fared = fit_judge(tried)
+    for sure, rate in rates.items():
+        confidences = judge.confidences(tried[int(sure)].features)
+        assert confidences == pytest.approx([0, rate], abs=0.04)
+    assert 0.6 < judge.threshold < 1
+    assert calibration_error(fared["filings"]) < 0.03
 
 
 def test_the_threshold_and_the_error_of_a_case_worked_by_hand():

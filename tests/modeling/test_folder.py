@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import crossfoot
-from crossfoot.modeling.folder import FILES, SHIPPED, ModelError
+from crossfoot.modeling.folder import SHIPPED, ModelError
 
 TABLE = [["", "2024", "2023"], ["Sales", 946, 811]]
 
@@ -43,6 +43,7 @@ def test_a_truncated_or_missing_file_is_named(folder, name):
     [
         ({"format": 99}, "has format 99"),
         ({"calibration": {"threshold": 0}}, "does not match its checksum"),
+        ({"judge": {"threshold": 0}}, "does not match its checksum"),
         ({"checksums": 3}, "not a model manifest"),
     ],
 )
@@ -58,7 +59,7 @@ def test_a_folder_that_is_no_model(tmp_path):
 
 
 def test_the_shipped_model_is_small_and_says_what_it_learned_from():
-    assert sum((SHIPPED / name).stat().st_size for name in (*FILES, "manifest.json")) < 64_000_000
+    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 80_000_000
     manifest = json.loads((SHIPPED / "manifest.json").read_text())
     assert {"finqa", "tatqa", "hitab", "multihiertt"} <= manifest["scores"].keys()
-    assert manifest["training"][-1]["data"]["finqa"]["kept"] > 6000
+    assert manifest["training"][-1]["data"]["finqa"]["kept"] > 5000

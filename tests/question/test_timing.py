@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from crossfoot.document.calendar import Calendar
 from crossfoot.document.model import Period
 from crossfoot.document.periods import When
 from crossfoot.question.analysis import analyse
-from crossfoot.question.fiscal import FiscalCalendar, fiscal_calendar
 from crossfoot.question.periods import Kind
 from crossfoot.question.timing import SIZES, Date, Duration, Length, Recency, Timing, Year
 
@@ -135,8 +135,7 @@ def test_dates_recency_and_length():
 def test_a_fiscal_quarter_is_unknown_without_a_calendar():
     question, quarters = analyse("Q2 FY25"), MARCH[:2]
     assert Timing(question, quarters).relate(MARCH[0]).date is Date.UNKNOWN
-    assert fiscal_calendar(MARCH) == FiscalCalendar(9)
-    assert Timing(question, quarters, FiscalCalendar(9)).relate(MARCH[0]).date is Date.MATCHES
+    assert Timing(question, quarters, Calendar(9)).relate(MARCH[0]).date is Date.MATCHES
 
 
 _PIECES = "Q1 H2 FY24 2023 yoy qoq since june 30 last three years quarter end of ytd - to 00 99 '"

@@ -1,0 +1,147 @@
+"""The frame's own program, from frames written by hand and the shipped retriever."""
+
+from fractions import Fraction as F
+
+import pytest
+
+from crossfoot.pipeline.composing import Composer
+from crossfoot.pipeline.executing import executed
+from crossfoot.pipeline.linking import Retrieved
+from crossfoot.pipeline.model import load_model
+from crossfoot.question import task
+from crossfoot.question.glossary import load_glossary
+from crossfoot.question.task import Across, Answer, Gather, Join, Lean, Move
+from crossfoot.readers.inputs import to_document
+from tests.pipeline.framing import ANNUAL, INTERIM, REGIONS, framed
+
+BALANCES = [
+    ["Balance sheet ($ millions)", "2024", "2023"],
+    ["Cash and cash equivalents", "25", "20"],
+    ["Accounts receivable, net", "50", "44"],
+    ["Total current assets", "210", "180"],
+    ["Total assets", "900", "700"],
+    ["Short-term borrowings", "15", "10"],
+    ["Total current liabilities", "140", "150"],
+    ["Long-term debt", "200", "180"],
+]
+CASH = [
+    ["Cash flows ($ millions)", "2024", "2023"],
+    ["Depreciation", "12", "11"],
+    ["Amortization of intangible assets", "8", "7"],
+    ["Net cash provided by operating activities", "110", "95"],
+    ["Purchases of property and equipment", "(20)", "(35)"],
+]
+STATEMENTS = [ANNUAL, BALANCES, CASH]
+WHICH = (Answer.LABEL, Across.MEMBERS, Gather.WHICH)
+BEYOND = task.Test.BEYOND
+
+
+def composed(tables, text, *choices, glossary=None):
+    document = to_document(tables, None)
+    frame = framed(document, text, *choices, glossary=glossary)
+    linker = Retrieved(load_model().retriever, document, frame)
+    first = next(Composer(document, frame, linker).programs(), None)
+    return first and executed(first.program, document, frame, first.series[0].unit)
+
+
+@pytest.mark.parametrize(
+    ("tables", "text", "choices", "value"),
+    [
+        (ANNUAL, "{revenue} in {period:2023}", (), 400),
+        (ANNUAL, "{revenue}", (), 500),
+        (ANNUAL, "{revenue} growth in {period:2023}", (Move.GROWTH,), F(1, 4)),
+        (ANNUAL, "{net income} from {period:2022 to 2024}", (Move.CHANGE,), 42),
+        (ANNUAL, "{R&D} over {base:revenue}, {period:2024}", (Join.SHARE,), F(3, 25)),
+        (ANNUAL, "did {R&D} rise", (Answer.TRUTH, Move.CHANGE, BEYOND), True),
+        (ANNUAL, "was {net income} {figure:$90 million}", (Answer.TRUTH, task.Test.EQUAL), True),
+        (ANNUAL, "was {net income} {figure:$80 million}", (Answer.TRUTH, task.Test.EQUAL), False),
+        (
+            ANNUAL,
+            "mean {net income}, {period:2022-2024}",
+            (Across.PERIODS, Gather.AVERAGE),
+            F(218, 3),
+        ),
+        (
+            ANNUAL,
+            "{net income} in the year of lowest {tested:revenue}",
+            (Across.PERIODS, Gather.EXTREME, Lean.LOW),
+            48,
+        ),
+        (INTERIM, "{revenue} in {period:Q1 2025}", (), 120),
+        (INTERIM, "{revenue} in {period:Q2 2025} {period:qoq}", (Move.CHANGE,), 10),
+        (INTERIM, "{revenue} in {period:H1 2025}", (Move.CHANGE,), 35),
+        (REGIONS, "which {noun:region} had most {sales}", WHICH, "East"),
+        (REGIONS, "which {noun:region} had {rank:second} most {sales}", WHICH, "North"),
+        (REGIONS, "which {noun:region} grew {sales} most", (*WHICH, Move.GROWTH), "West"),
+        (REGIONS, "which {noun:region} but {excluded:East} had most {sales}", WHICH, "North"),
+        (REGIONS, "{sales} without {excluded:East}", (Move.GROWTH,), F(17, 72)),
+        (
+            REGIONS,
+            "how many {noun:regions} had {sales} above {figure:30}",
+            (Across.MEMBERS, Gather.COUNT, BEYOND),
+            2,
+        ),
+    ],
+)
+def test_the_frame_gives_its_program(tables, text, choices, value):
+    assert composed(tables, text, *choices).value == value
+
+
+@pytest.mark.parametrize("rows", [ANNUAL, list(zip(*ANNUAL, strict=True))], ids=["across", "down"])
+def test_the_years_of_a_compound_rate_are_counted_from_its_periods(rows):
+    trace = composed(rows, "{revenue} from {period:2022 to 2024}", Move.COMPOUND)
+    assert float(trace.value) == pytest.approx(0.25)
+
+
+@pytest.mark.parametrize(
+    ("new", "old", "growth"),
+    [("100", "(40)", 3.5), ("(20)", "(40)", 0.5), ("(60)", "(40)", -0.5), ("(20)", "40", -1.5)],
+)
+def test_a_change_has_the_sign_of_its_direction(new, old, growth):
+    rows = [["", "2024", "2023"], ["Revenue", "900", "800"], ["Net income (loss)", new, old]]
+    assert composed(rows, "{net income} growth", Move.GROWTH).value == growth
+
+
+@pytest.mark.parametrize(
+    ("text", "display"),
+    [
+        ("{operating margin} in {period:2024}", "28%"),
+        ("{gross margin} in {period:2023}", "35%"),
+        ("{effective tax rate} in {period:2023}", "-6.67%"),
+        ("{free cash flow} in {period:2023}", "$60 million"),
+        ("{current ratio}", "1.5"),
+        ("{DSO} in {period:2024}", "36.5 days"),
+        ("{net debt} in {period:2024}", "$190 million"),
+        ("{EBITDA} in {period:2024}", "$160 million"),
+        ("{rate}, that is {term:revenue} {over:/} {mean:average} {term:total assets}", "62.5%"),
+    ],
+)
+def test_a_formula_has_all_its_parts(text, display):
+    assert composed(STATEMENTS, text).display == display
+
+
+@pytest.mark.parametrize(
+    ("tables", "text", "choices"),
+    [
+        (STATEMENTS, "{return on equity}", ()),
+        (STATEMENTS, "{current ratio} in {period:2022}", ()),
+        (STATEMENTS, "{current ratio} in {period:2023}", (Move.CHANGE,)),
+        (STATEMENTS, "{operating margin} in {period:Q2 2024}", ()),
+        (INTERIM, "{net margin} in {period:Q3 2025}", ()),
+        (REGIONS, "{sales} without {excluded:Africa}", ()),
+        (REGIONS, "which {noun:region} but {excluded:Africa} had most {sales}", WHICH),
+    ],
+)
+def test_what_is_incomplete_is_not_composed(tables, text, choices):
+    assert composed(tables, text, *choices) is None
+
+
+def test_an_amount_called_gross_margin_is_not_the_percentage():
+    rows = [*ANNUAL[:3], ["Gross margin", "200", "140", "96"], *ANNUAL[3:]]
+    assert composed(rows, "{gross margin} in {period:2024}").value == F(2, 5)
+
+
+def test_a_users_formula(tmp_path):
+    path = tmp_path / "ours.toml"
+    path.write_text('version = 1\n[formulas.markup]\nprograms = ["divide({sales}, {net income})"]')
+    assert composed(ANNUAL, "{markup} in {period:2023}", glossary=load_glossary(path)).value == 5
