@@ -60,7 +60,7 @@ def ask(
     _check(document, question, min_confidence)
     loaded = load_model(model)
     hearer = Hearer(
-        partial(loaded.reader.read, glossary=load_glossary(glossary)),
+        partial(loaded.reader.read, glossary=load_glossary(glossary, loaded.glossary)),
         lambda report, frame: decide(hear(loaded, report, frame), loaded.judge, min_confidence),
         loaded.judge.threshold if min_confidence is None else min_confidence,
         loaded.judge.threshold,

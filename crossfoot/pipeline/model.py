@@ -1,14 +1,17 @@
 """A model folder, loaded once and shared between threads."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from crossfoot.generator.writing import Generator
 from crossfoot.modeling.folder import MANIFEST, SHIPPED, Graph, ModelFolder, default_threads
 from crossfoot.pipeline.judge import Judge
+from crossfoot.question.glossary import Glossary, extended, load_glossary
 from crossfoot.question.reading import Reader
 from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
@@ -20,6 +23,8 @@ class Model:
     retriever: Retriever
     generator: Generator
     judge: Judge
+    glossary: Glossary
+    """The built-in one, with any names that the model was taught."""
 
 
 _lock = Lock()
@@ -48,7 +53,12 @@ def _load(path: Path, written: int | None) -> Model:
         Retriever(vectors, scorer, knows["retriever"]),
         Generator(tokenizer, encoder, decoder, knows["generator"]),
         Judge(**judge),
+        glossary_of(knows.get("glossary")),
     )
+
+
+def glossary_of(taught: Mapping[str, Any] | None) -> Glossary:
+    return extended(load_glossary(), taught) if taught else load_glossary()
 
 
 def reader_of(folder: ModelFolder, headers: Graph | None = None) -> Reader:

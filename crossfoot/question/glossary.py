@@ -201,10 +201,12 @@ def label_keys(label: str) -> tuple[Key, ...]:
     return tuple(dict.fromkeys(key for key in keys if key))
 
 
-def load_glossary(path: str | os.PathLike[str] | None = None) -> Glossary:
-    """The built-in glossary, extended by the file at `path` if one is given."""
+def load_glossary(
+    path: str | os.PathLike[str] | None = None, base: Glossary | None = None
+) -> Glossary:
+    """The built-in glossary or `base`, extended by the file at `path` if one is given."""
     if path is None:
-        return _built_in()
+        return base or _built_in()
     try:
         with open(path, "rb") as file:
             content = file.read(MAX_BYTES + 1)
@@ -213,23 +215,26 @@ def load_glossary(path: str | os.PathLike[str] | None = None) -> Glossary:
             f"Cannot read the glossary {path}: {error.strerror}. Check the path."
         ) from error
     try:
-        return _extended(content)
+        return _with_file(base or _built_in(), content)
     except GlossaryError as error:
         raise GlossaryError(f"The glossary {path} cannot be used: {error}") from error
 
 
 @cache
 def _built_in() -> Glossary:
-    return Glossary(*_parsed(_BUILT_IN.read_bytes()))
+    return Glossary(*_entries(_parsed(_BUILT_IN.read_bytes())))
 
 
 @lru_cache(maxsize=8)
-def _extended(content: bytes) -> Glossary:
+def _with_file(base: Glossary, content: bytes) -> Glossary:
+    return extended(base, _parsed(content))
+
+
+def extended(base: Glossary, tables: Mapping[str, Any]) -> Glossary:
     """A term of the same name gains the new phrases; a formula of the same name is replaced."""
-    added, formulas, concepts = _parsed(content)
+    added, formulas, concepts = _entries(tables)
     for formula in formulas:
         _check_programs(formula)
-    base = _built_in()
     terms = dict(base.terms)
     for phrase, others in added.items():
         key = phrase_key(phrase)
@@ -242,7 +247,7 @@ def _extended(content: bytes) -> Glossary:
     return Glossary(terms, [*base.formulas.values(), *formulas], {**base.concepts, **concepts})
 
 
-def _parsed(content: bytes) -> tuple[dict[str, tuple[str, ...]], list[Formula], dict[str, str]]:
+def _parsed(content: bytes) -> dict[str, Any]:
     if len(content) > MAX_BYTES:
         raise GlossaryError(f"it is over {MAX_BYTES:,} bytes. Keep only the terms that you need.")
     try:
@@ -251,7 +256,12 @@ def _parsed(content: bytes) -> tuple[dict[str, tuple[str, ...]], list[Formula], 
         raise GlossaryError(f"it is not TOML in UTF-8 ({error}). Correct it there.") from error
     if file.get("version") != VERSION:
         raise GlossaryError(f"its format version is missing or unknown. Write version = {VERSION}.")
-    _table(file, "the file", ("version", "terms", "concepts", "formulas"))
+    return _table(file, "the file", ("version", "terms", "concepts", "formulas"))
+
+
+def _entries(
+    file: Mapping[str, Any],
+) -> tuple[dict[str, tuple[str, ...]], list[Formula], dict[str, str]]:
     terms = {
         name: _phrases(name, others)
         for name, others in _table(file.get("terms", {}), "[terms]").items()

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 import crossfoot
-from crossfoot.datasets import convfinqa, finqa, hitab, multihiertt, saved, synthetic, tatqa
+from crossfoot.datasets import convfinqa, finqa, hitab, multihiertt, saved, synthetic, tatqa, taught
 from crossfoot.datasets.example import Example, Examples, Labelled
 from crossfoot.datasets.labelling import labelled
 from crossfoot.datasets.synthetic.sheets import invented_sheet
@@ -25,6 +25,7 @@ TRAIN_FILES = {
     "multihiertt": (multihiertt.examples, "multihiertt/train.json"),
     "convfinqa": (convfinqa.examples, "convfinqa/train.json"),
 }
+OWN = ("saved", "likes")
 EACH = 50
 """Questions for each filing."""
 WRITTEN_SHARE = 0.1
@@ -46,6 +47,11 @@ class Corpus:
             raise TrainingError("There is no example to train on. Check --data and --examples.")
         self._seed = seed
         self._order = lru_cache(maxsize=32)(self._shuffled)
+
+    @property
+    def corrections(self) -> Sequence[Example]:
+        """The user's own examples, and their likes."""
+        return [each for name in OWN if name in self.sources for each in self.sources[name].kept]
 
     def draw(self, round: int, size: int) -> list[tuple[str, Example, bool]]:
         """About `size` examples, each with its source and whether this is its first turn.
@@ -87,11 +93,11 @@ def is_set_aside(page: Document) -> bool:
 def frame_questions(corpus: Corpus, recipe: Recipe) -> list[Labelled]:
     """Make-believe questions, which know every role, and people's own, which show only some."""
     random = Random(recipe.seed)
-    written = [e for s in corpus.sources.values() for e in s.kept if not e.frame]
+    written = [e for name, s in corpus.sources.items() if name in TRAIN_FILES for e in s.kept]
     count = min(len(written), int(recipe.frame_examples * WRITTEN_SHARE))
     questions = list(map(labelled, random.sample(written, count)))
-    if own := corpus.sources.get("saved", Examples("")).kept:
-        questions += list(map(labelled, own)) * (recipe.frame_examples // (4 * len(own)))
+    if own := list(map(taught.framed, corpus.corrections)):
+        questions += own * max(recipe.frame_examples // (4 * len(own)), 1)
     reports = list(dict.fromkeys(e.document for s in corpus.sources.values() for e in s.kept))
     reports.sort(key=lambda report: not report.tags)
     lenders = reports[:LENDERS] + random.sample(reports, min(len(reports), 4 * LENDERS))
@@ -126,12 +132,17 @@ def _sources(recipe: Recipe) -> Iterator[tuple[str, Examples]]:
             own.kept += part.kept
             own.dropped += part.dropped
         yield "saved", own
+        yield "likes", Examples("likes", [e for each in own.kept for e in taught.likes(each)])
     if "filings" in wanted and (paths := _filings(recipe, aside=False)[: recipe.synthetic // EACH]):
         yield (
             "filings",
             synthetic.examples("filings", filter(None, map(_read, paths)), EACH, recipe.seed),
         )
     if not recipe.data:
+        if recipe.start and recipe.saved and "synthetic" in wanted and recipe.synthetic:
+            # Other questions keep the networks from forgetting while they learn the corrections.
+            sheets = (_sheet(random) for _ in range(recipe.synthetic // 12))
+            yield "synthetic", synthetic.examples("synthetic", sheets, 3, recipe.seed)
         return
     files = {name: recipe.data / file for name, (_, file) in TRAIN_FILES.items()}
     if not any(file.is_file() for file in files.values()):
@@ -155,11 +166,11 @@ def _pages(documents: Sequence[Document], count: int, random: Random) -> Iterato
     """Small reports: the sets' own pages, and for every third one a made-up spreadsheet."""
     pages = list(dict.fromkeys(documents))
     for number in range(count if pages else 0):
-        yield (
-            random.choice(pages)
-            if number % 3
-            else invented_sheet(random.randint(2015, 2030), random)
-        )
+        yield random.choice(pages) if number % 3 else _sheet(random)
+
+
+def _sheet(random: Random) -> Document:
+    return invented_sheet(random.randint(2015, 2030), random)
 
 
 def _filings(recipe: Recipe, *, aside: bool) -> list[Path]:

@@ -17,7 +17,6 @@ from crossfoot.pipeline.features import Features
 from crossfoot.pipeline.judge import Judge
 from crossfoot.pipeline.model import Model
 from crossfoot.pipeline.readings import result_of
-from crossfoot.question.glossary import load_glossary
 
 PRECISION = 0.98
 """The default threshold is the lowest that gives this on the filings that were set aside."""
@@ -44,7 +43,7 @@ def trials(model: Model, source: str, examples: Iterable[Example]) -> list[Trial
     found: list[Trial] = []
     groups: dict[object, int] = {}
     for example in examples:
-        frame = model.reader.read(" ".join(example.question.split()), load_glossary())
+        frame = model.reader.read(" ".join(example.question.split()), model.glossary)
         hearing = hear(model, example.document, frame)
         try:
             gold = example.program and executed(

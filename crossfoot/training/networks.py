@@ -1,8 +1,8 @@
 """The torch networks of a model, from base encoders or a model folder, and to ONNX."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
+from crossfoot.datasets import taught
+from crossfoot.datasets.example import Example
 from crossfoot.datasets.synthetic.topics import asking_words, senses
 from crossfoot.generator.features import SIZES
 from crossfoot.generator.inputs import VIEWS
@@ -35,6 +37,10 @@ class Networks:
     frame: FrameNetwork | None = None
     """None until one is trained. A folder without one reads questions with the package's."""
     senses: Sequence[str] = ()
+    asking: Collection[str] = ()
+    """The stems that the frame has learned as mere asking."""
+    glossary: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The names that corrections coined."""
 
     @classmethod
     def around(cls, tokenizer: Tokenizer, retriever: Encoder, generator: Encoder) -> "Networks":
@@ -71,7 +77,9 @@ class Networks:
         names = ["headers", "scorer", "encoder", "decoder"]
         if "frame" in folder.knows:
             networks.start_frame(folder.knows["frame"]["senses"])
+            networks.asking = folder.knows["frame"]["asking"]
             names.append("frame")
+        networks.glossary = dict(folder.knows.get("glossary", {}))
         for name in names:
             module = getattr(networks, name)
             load_grown(module, int8.weights_of(module, folder.read(f"{name}.onnx")))
@@ -83,12 +91,23 @@ class Networks:
         self.frame = FrameNetwork(deepcopy(self.headers.encoder), len(self.senses))
         return self.frame
 
+    def remember(self, corrections: Sequence[Example]) -> None:
+        """The words that they use in a new way."""
+        self.asking = {*self.asking, *taught.new_asking_words(corrections)}
+        coined = taught.glossary_of(corrections)
+        for label, names in coined["terms"].items():
+            known = self.glossary.setdefault("terms", {})
+            known[label] = list(dict.fromkeys((*known.get(label, ()), *names)))
+        if coined["formulas"]:
+            self.glossary.setdefault("formulas", {}).update(coined["formulas"])
+
     def frame_knows(self) -> dict[str, Sequence[str]]:
-        return {"senses": self.senses, "asking": asking_words()}
+        return {"senses": self.senses, "asking": sorted({*self.asking, *asking_words()})}
 
     def description(self) -> dict[str, Any]:
         """For the manifest."""
-        knows = {"retriever": list(SIGNALS), "generator": KNOWS}
+        knows: dict[str, Any] = {"retriever": list(SIGNALS), "generator": KNOWS}
+        knows |= {"glossary": self.glossary} if self.glossary else {}
         return {
             "shapes": {
                 "retriever": asdict(self.headers.encoder.shape),

@@ -10,7 +10,7 @@ from crossfoot.document.model import Cell, Document, Sentence
 from crossfoot.grammar.syntax import CellRef, Reference
 from crossfoot.pipeline.company import for_report
 from crossfoot.question.frame import Frame
-from crossfoot.question.glossary import load_glossary
+from crossfoot.question.glossary import Glossary
 from crossfoot.question.reading import Reader
 from crossfoot.retriever.candidates import Candidates, candidates
 from crossfoot.retriever.ranking import index_of
@@ -21,15 +21,15 @@ Marked = tuple[Candidates, list[list[int]]]
 
 
 class Prepared:
-    def __init__(self, reader: Reader, vectors: Vectors) -> None:
-        self._reader, self._vectors = reader, vectors
+    def __init__(self, reader: Reader, vectors: Vectors, glossary: Glossary) -> None:
+        self._reader, self._vectors, self._glossary = reader, vectors, glossary
         self._frames: dict[int, Frame] = {}
         self._candidates: dict[int, Candidates | None] = {}
 
     def frame(self, example: Example) -> Frame:
         """As the network reads it, mistakes and all, since that is what serving gives."""
         if id(example) not in self._frames:
-            frame = self._reader.read(" ".join(example.question.split()), load_glossary())
+            frame = self._reader.read(" ".join(example.question.split()), self._glossary)
             self._frames[id(example)] = for_report(frame, example.document)
         return self._frames[id(example)]
 

@@ -15,7 +15,8 @@ SHARES = {
     "convfinqa": 0,
     "filings": 32,
     "synthetic": 10,
-    "saved": 10,
+    "saved": 4,
+    "likes": 6,
 }
 """How often each source is drawn from, among those that a run has."""
 

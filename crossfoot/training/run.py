@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from crossfoot.modeling.folder import SHIPPED, Graph, ModelFolder, write_folder
-from crossfoot.pipeline.model import reader_of
+from crossfoot.pipeline.model import glossary_of, reader_of
 from crossfoot.question.reading import Reader
 from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
@@ -39,7 +39,7 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
         else Networks.from_bases(recipe.retriever_base, recipe.generator_base)
     )
     checkpoints = out / CHECKPOINTS
-    runs = earlier.get("training", [])
+    runs: list[dict[str, Any]] = earlier.get("training", [])
     counts = recipe.encoder_examples, recipe.frame_examples, recipe.scorer_examples
     examples = corpus.load(recipe, report) if any(counts) or recipe.generator_examples else None
     if examples:
@@ -47,6 +47,7 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
         if not resuming:
             checkpoints.mkdir(parents=True)
             (checkpoints / "recipe.json").write_text(_described(recipe), encoding="utf-8")
+        networks.remember(examples.corrections)
         progress = _fit_networks(networks, examples, recipe, checkpoints, report)
         for reason, count in sorted(progress.dropped.items()):
             report(f"dropped {count:,} of {reason}")
@@ -75,7 +76,8 @@ def _fit_networks(
         learn = partial(fit, folder=checkpoints, pool=pool, report=report)
         if recipe.encoder_examples:
             learn(stages.encoder_stage(networks, examples, recipe))
-        if recipe.frame_examples:
+        # A few corrections can adjust a frame, but not teach one from nothing.
+        if recipe.frame_examples and (networks.frame or recipe.data):
             learn(stages.frame_stage(networks, corpus.frame_questions(examples, recipe), recipe))
         headers = Graph(networks.headers_graph(), 1)
         vectors = Vectors(networks.tokenizer, headers, 1_000_000)
@@ -84,7 +86,7 @@ def _fit_networks(
             reader = Reader(networks.tokenizer, headers, network, networks.frame_knows())
         else:
             reader = reader_of(ModelFolder(SHIPPED))
-        prepared = Prepared(reader, vectors)
+        prepared = Prepared(reader, vectors, glossary_of(networks.glossary))
         if recipe.scorer_examples:
             learn(stages.scorer_stage(networks, prepared, examples, recipe))
         if not recipe.generator_examples:
