@@ -119,10 +119,10 @@ class Casting:
     def _quantity(self) -> Marked:
         source, rng, roll = self._source, self._rng, self._rng.random()
         is_rate = self._name == "points"
-        if roll < 0.13 or (is_rate and roll < 0.6):
+        if roll < 0.15 or (is_rate and roll < 0.6):
             return self._formula(source.formula())
-        if roll < 0.21 or is_rate:
-            section = "phrase_share" if is_rate or roll < 0.18 else rng.choice(list(_PHRASES))
+        if roll < 0.24 or is_rate:
+            section = "phrase_share" if is_rate or roll < 0.205 else rng.choice(list(_PHRASES))
             self.task = self.task._replace(join=_PHRASES[section])
             first = source.topic("")
             first, other = (
@@ -134,7 +134,7 @@ class Casting:
             role = Role.MEASURE if section == "phrase_sum" else Role.BASE
             said = {"x": self._said(first, scope=Role.MEMBER), "y": self._said(other, role)}
             return fill(self._draw(section), said.__getitem__)
-        if roll < 0.27:
+        if roll < 0.3:
             whole = self._excluding()
             if rng.random() < 0.5:
                 self._extras.append(("leaving_out", "tail_excluding"))
@@ -144,7 +144,7 @@ class Casting:
 
     def _formula(self, topic: Topic) -> Marked:
         rng, said = self._rng, self._said(topic)
-        if rng.random() < 0.3:
+        if rng.random() < 0.4:
             formula = load_glossary().formulas[topic.sense or ""] if rng.random() < 0.75 else None
             if not formula:
                 topic = Topic(near_miss("measures", rng), None)

@@ -49,7 +49,7 @@ class Imagined:
             return Topic(self._member(), None)
         if roll < 0.12:
             topic = Topic(near_miss("measures", rng), None)
-        elif roll < 0.3 and self._printed:
+        elif roll < 0.42 and self._printed:
             printed = rng.choice(self._printed)
             topic = Topic(printed.name, printed.sense)
         else:

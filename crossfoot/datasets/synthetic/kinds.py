@@ -72,7 +72,7 @@ KINDS = {
     "cagr": _kind(1.2, _ANY, Move.COMPOUND),
     "moved": _kind(2, _ANY, _YES, Move.CHANGE, Test.BEYOND, polar=True),
     "than": _kind(0.6, _ANY, _YES, Move.CHANGE, Test.BEYOND, polar=True),
-    "share": _kind(4.5, Cast.PART, Join.SHARE),
+    "share": _kind(5.5, Cast.PART, Join.SHARE),
     "member_share": _kind(2.2, Cast.MEMBER, Join.SHARE),
     "ratio": _kind(1.2, _TWO, Join.RATIO),
     "difference": _kind(1.4, _TWO, Join.DIFFERENCE),
@@ -133,7 +133,7 @@ KINDS = {
     "stated_change": _kind(0.4, _ANY, _YES, Move.CHANGE, Test.EQUAL, polar=True),
     "stated_share": _kind(0.4, Cast.PART, _YES, Join.SHARE, Test.EQUAL),
     "share_without": _kind(0.5, Cast.LEFT_OUT, Join.SHARE),
-    "per_head": _kind(0.4, Cast.HEADS, Join.RATIO),
+    "per_head": _kind(0.6, Cast.HEADS, Join.RATIO),
     "projection": _kind(0.6, _LINE, Manner.FREE),
 }
 """Those that a program can be written for."""

@@ -80,8 +80,15 @@ def name_for(sense: str, rng: Random, held_out: bool = False) -> str:
     formula = load_glossary().formulas.get(sense)
     listed = names["concepts"].get(sense) or [sense, *names["formulas"].get(sense, ())]
     listed = [name for n, name in enumerate(listed) if held_out or n % HOLD_EVERY != HOLD_EVERY - 2]
-    listed += formula.also if formula else ()
+    # "Debt/equity" is read as the ratio that it spells.
+    listed += [each for each in formula.also if "/" not in each] if formula else ()
     name = choose(listed[int(len(listed) * rng.random() ** 1.6)], rng)
+    if (
+        formula
+        and (short := [each for each in formula.also if each.isupper()])
+        and rng.random() < 0.1
+    ):
+        return f"{sense} ({short[0]})"
     if not formula and rng.random() < 0.08 and len(name.split()) < 3:
         return choose(rng.choice(names["near_misses"]["harmless"]), rng).format(x=name)
     return name
