@@ -90,7 +90,7 @@ class Index:
             _stems(context(table), table.lead, *(n for c in table.columns for n in c.path))
             for table in document.tables
         )
-        self._sentences = document.sentences
+        self._tables, self._sentences = document.tables, document.sentences
         self._has_figures = np.array([bool(s.figures) for s in document.sentences], bool)
         self._sentence_words = _Postings(stems(s.text) for s in document.sentences)
 
@@ -117,6 +117,11 @@ class Index:
     def knows(self, stem: str) -> bool:
         """Whether the document has the word anywhere, or one much like it."""
         return resembles(stem, self._stems)
+
+    @cached_property
+    def labels(self) -> frozenset[frozenset[str]]:
+        """The stems of each name that a row or a column has."""
+        return frozenset(stems(name) for t in self._tables for path in t.paths for name in path)
 
     @cached_property
     def _stems(self) -> frozenset[str]:

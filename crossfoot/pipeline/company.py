@@ -1,16 +1,20 @@
-"""Settles the names in a frame against the report: its own company, a part of it, or a stranger."""
+"""Settles the names in a frame against the report: its company, its labels, and strangers."""
 
 import re
 from dataclasses import replace
+from itertools import combinations
 from pathlib import PurePath
 
 from crossfoot.document.model import Document
 from crossfoot.question.frame import Frame
 from crossfoot.question.roles import Role, Span
+from crossfoot.question.task import Across, Answer, Gather, Join, Task
 from crossfoot.question.words import resembles, stems
 from crossfoot.retriever.ranking import index_of
 
 _NAMES = (Role.COMPANY, Role.SCOPE, Role.MEMBER)
+_LISTED = (Role.MEASURE, Role.MEMBER)
+_AND = re.compile(r"\band\b|&", re.IGNORECASE)
 LEGAL_FORMS = stems(
     "inc incorporated corp corporation company co ltd limited llc plc group holdings"
 )
@@ -39,7 +43,29 @@ def for_report(frame: Frame, document: Document) -> Frame:
             return Role.SCOPE if company.names or _labels(document, own) else Role.ASKING
         return Role.ASKING if is_anyones else Role.COMPANY
 
-    return replace(frame, spans=tuple(replace(span, role=role(span)) for span in frame.spans))
+    settled = replace(frame, spans=tuple(replace(span, role=role(span)) for span in frame.spans))
+    return _with_whole_labels(settled, document)
+
+
+def _with_whole_labels(frame: Frame, document: Document) -> Frame:
+    """ "Data Center and AI" is one name where a row has it, and two where none does."""
+    spans = list(frame.spans)
+    named = [n for n, span in enumerate(spans) if span.role in _LISTED]
+    for first, last in sorted(combinations(named, 2), key=lambda pair: pair[0] - pair[1]):
+        text = frame.question.text[spans[first].start : spans[last].end]
+        role = spans[first].role
+        if role is spans[last].role and _AND.search(text) and _labels(document, stems(text)):
+            spans[first : last + 1] = [Span(role, text, spans[first].start)]
+            if sum(span.role is role for span in spans) > 1:
+                return replace(frame, spans=tuple(spans))
+            return replace(frame, spans=tuple(spans), task=_of_one(frame.task), rivals=())
+    return frame
+
+
+def _of_one(task: Task) -> Task:
+    if task.across is Across.NAMED and task.gather is Gather.EACH:
+        return task._replace(answer=Answer.NUMBER, across=Across.NOTHING, gather=Gather.NONE)
+    return task._replace(join=Join.ONE) if task.join is Join.SUM else task
 
 
 def _is_its_own(span: Span, said: frozenset[str], document: Document, file: str) -> bool:
@@ -71,5 +97,4 @@ def _abbreviates(short: str, name: str) -> bool:
 
 def _labels(document: Document, said: frozenset[str]) -> bool:
     """Whether a row or a column has just that name, as a segment would."""
-    names = (name for table in document.tables for path in table.paths for name in path)
-    return any(stems(name) - LEGAL_FORMS == said for name in names)
+    return said - LEGAL_FORMS in (own - LEGAL_FORMS for own in index_of(document).labels)

@@ -28,6 +28,7 @@ class Composed:
     program: Program
     series: Sequence[Series]
     periods: Sequence[Period]
+    frame: Frame
 
 
 class Composer:
@@ -47,7 +48,8 @@ class Composer:
             except ZeroDivisionError:
                 continue
             if term:
-                yield Composed(program_of(term), series, list(dict.fromkeys(self._periods)))
+                periods = list(dict.fromkeys(self._periods))
+                yield Composed(program_of(term), series, periods, self._frame)
 
     def _term(self, series: Sequence[Series], left_out: Sequence[int]) -> Term | None:
         task = self._task

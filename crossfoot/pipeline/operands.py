@@ -48,6 +48,9 @@ class Operands:
             note = f"It was computed as the question defines it: {frame.definition}."
             unit = named[0].unit if named else None
             return [replace(s, notes=(note,), unit=unit).marked("defined") for s in found]
+        named = len(subjects) == 1 and not frame.bases and self._quantities.formula(subjects[0])
+        if named and named[0].divides and join in (Join.SHARE, Join.RATIO):
+            join = Join.ONE  # "The equity ratio" is a ratio already.
         if join is Join.SHARE:
             return self._shares(subjects)
         firsts = [self._quantities.of(subject) for subject in subjects]

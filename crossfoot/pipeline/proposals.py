@@ -1,7 +1,8 @@
 """The programs that might answer a question: the frame's, the generator's and the retriever's."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from crossfoot.document.evidence import Evidence
 from crossfoot.document.model import Cell, Document
@@ -33,8 +34,12 @@ class Proposals:
 
 
 def propose(model: Model, document: Document, frame: Frame) -> Proposals:
-    composer = Composer(document, frame, Retrieved(model.retriever, document, frame))
-    each = [Proposal(found.program, composed=found) for found in composer.programs()]
+    linker = Retrieved(model.retriever, document, frame)
+    composed = list(Composer(document, frame, linker).programs())
+    for task, certainty in frame.rivals:
+        rival = replace(frame, task=task, certainty=certainty)
+        composed += islice(Composer(document, rival, linker).programs(), 1)
+    each = [Proposal(found.program, composed=found) for found in composed]
     evidence = select(model.retriever.rank(document, frame))
     written = model.generator.write(document, frame, evidence) if evidence else []
     each += [Proposal(_directed(w.program, document), w.probability) for w in written if w.program]

@@ -48,21 +48,22 @@ def execute_all(
     failure = None
     for order, proposal in enumerate(proposals.each):
         composed = proposal.composed
+        own = composed.frame if composed else frame
         try:
             unit = composed.series[0].unit if composed else None
-            trace = executed(proposal.program, document, frame, unit)
+            trace = executed(proposal.program, document, own, unit)
         except _TELLING as error:
-            if composed and not order:
+            if composed and own is frame and not order:
                 failure = f"{error.cause[0].upper()}{error.cause[1:]}"
             continue
         except ProgramError:
             continue
         reading = readings.get(result_of(trace))
         if not reading and len(readings) < MOST_READINGS:
-            review = Review(document, frame, trace, composed)
+            review = Review(document, own, trace, composed)
             reading = readings[result_of(trace)] = Reading(review, 0.0, composed, order)
         elif reading and reading.review.objection:
-            review = Review(document, frame, trace, composed)
+            review = Review(document, own, trace, composed)
             if not review.objection:
                 reading.review, reading.composed = review, composed
         if reading:

@@ -57,6 +57,8 @@ class Frame:
     """The probability of the least sure of the choices in `task`."""
     clarity: float = 1.0
     """The same for the roles of its words."""
+    rivals: tuple[tuple[Task, float], ...] = ()
+    """The next likeliest tasks, each with its certainty."""
     strange: frozenset[str] = frozenset()
     """The stems taken as mere asking, though no question in training asked with them."""
     defining: tuple[Span, ...] = ()
@@ -181,7 +183,8 @@ class Frame:
 
     def _subject(self, spans: Sequence[Span]) -> Subject:
         spans = list({span.text.lower(): span for span in spans}.values())
-        senses = spans[0].senses if len(spans) == 1 else {}
+        shared = set.intersection(*(set(span.senses) for span in spans)) if spans else ()
+        senses = {name: min(span.senses[name] for span in spans) for name in sorted(shared)}
         return Subject(" ".join(span.text for span in spans), self.texts(Role.SCOPE), senses)
 
 

@@ -1,8 +1,9 @@
 """Reads a question into a frame, with a network that has learned the role of each word."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, product
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -13,13 +14,14 @@ from crossfoot.modeling.folder import Floats, Graph, Ints
 from crossfoot.question.frame import Frame, frame_of
 from crossfoot.question.glossary import Glossary
 from crossfoot.question.periods import asked_periods
-from crossfoot.question.roles import Role, Span
+from crossfoot.question.roles import NAMING, Role, Span
 from crossfoot.question.task import CHOICES, Task
 from crossfoot.question.words import stems
 
 MOST_TOKENS = 512
 SHAPES = 24
 """The combinations of what `tokens_of` says about a token."""
+MOST_TASKS = 3
 _FAINT = 0.02
 
 
@@ -79,10 +81,14 @@ class Reader:
             start, end = tokens.offsets[own[0]][0], tokens.offsets[own[-1]][1]
             meant = _softmax(senses[own].mean(0))[1:]  # the first is "none of these"
             likely = {self._senses[n]: float(meant[n]) for n in np.flatnonzero(meant > _FAINT)}
-            spans.append(Span(Role(role), text[start:end], start, likely))
+            is_empty = role in NAMING and not stems(text[start:end])
+            spans.append(
+                Span(Role.ASKING if is_empty else Role(role), text[start:end], start, likely)
+            )
         edges = np.cumsum([len(choice) for choice in CHOICES])[:-1]
         each = [_softmax(part) for part in np.split(choices, edges)]
-        task = Task._make(kind(own.argmax()) for kind, own in zip(CHOICES, each, strict=True))
+        has_base = any(span.role in (Role.BASE, Role.BASE_MEMBER) for span in spans)
+        (task, certainty), *rivals = _tasks(each, has_base)
         # Asking and asides constrain nothing, so doubt between those two is no doubt.
         clear = (max(own.max(), own[Role.ASKING] + own[Role.ASIDE]) for own in chances)
         frame = frame_of(text, spans, task, glossary)
@@ -92,9 +98,23 @@ class Reader:
         return replace(
             frame,
             strange=frozenset(s for s in asking - self._asking if s.isalpha()),
-            certainty=float(min(own.max() for own in each)),
+            certainty=certainty,
+            rivals=tuple(rivals),
             clarity=float(min(clear, default=1.0)),
         )
+
+
+def _tasks(chances: Sequence[Floats], has_base: bool) -> list[tuple[Task, float]]:
+    """The likeliest whose choices go together, each with the probability of its least sure."""
+    options = (
+        [(kind(n), float(own[n])) for n in np.argsort(-own)[:2].tolist() if own[n] > _FAINT]
+        for kind, own in zip(CHOICES, chances, strict=True)
+    )
+    ranked = sorted(product(*options), key=lambda each: -math.prod(p for _, p in each))
+    tasks = [(Task._make(c for c, _ in each), min(p for _, p in each)) for each in ranked]
+    return ([each for each in tasks if each[0].is_coherent(has_base=has_base)] or tasks)[
+        :MOST_TASKS
+    ]
 
 
 def _softmax(logits: Floats) -> Floats:

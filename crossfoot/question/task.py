@@ -111,5 +111,19 @@ class Task(NamedTuple):
     manner: Manner = Manner.PLAIN
     within: Within = Within.TOTAL
 
+    def is_coherent(self, *, has_base: bool) -> bool:
+        """Whether its choices go together, and with the roles of the question's words."""
+        if self.manner is Manner.FREE or self.answer is Answer.PROSE:
+            return True
+        is_tested = bool(self.test or self.join is Join.VERSUS)
+        is_naming = self.gather in (Gather.WHICH, Gather.TOP, Gather.LABELS)
+        return (
+            bool(self.across) == bool(self.gather)
+            and (self.answer is Answer.LIST) == (self.gather is Gather.EACH)
+            and (self.answer is Answer.TRUTH) == (is_tested and not self.across)
+            and (not self.gather or (self.answer is Answer.LABEL) == is_naming)
+            and (not has_base or self.join is not Join.ONE or self.across is Across.NAMED)
+        )
+
 
 CHOICES: tuple[type[IntEnum], ...] = tuple(type(default) for default in Task())
