@@ -26,6 +26,9 @@ _LINE_END_HYPHEN = str.maketrans("\ufffe\xad", "--")
 # Control and private codes, other than the line breaks that pdfium puts in.
 _UNNAMED = re.compile(r"[\0-\t\v\f\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]|\r(?!\n)|(?<!\r)\n")
 _THICKEST_RULE = 3.5
+_ROUNDING = 1
+"""In points: a browser sets text on whole pixels."""
+_WIDEST_MARGIN = 72
 
 _Box = tuple[float, float, float, float]
 """Left, right, top, bottom."""
@@ -106,19 +109,23 @@ class _PageReader:
         self._turns = turns
         left, right, top, bottom = self._upright(*(self._shown[n] for n in (0, 2, 3, 1)))
         placed = [(word, span[1] - 1) for span in spans for word in self._words(*span)]
-        margin = max((word.right for word, _ in placed), default=0)
+        rules = [rule for path in paths if (rule := self._rule(path))]
+        near_margin = max((word.right for word, _ in placed), default=0) - _WIDEST_MARGIN
+        reach = max((rule.right for rule in rules), default=-math.inf)
         words = [
-            self._uncut(word, last) if margin - word.right < word.bottom - word.top else word
+            self._uncut(word, last, reach) if word.right > near_margin else word
             for word, last in placed
             if left <= (word.left + word.right) / 2 <= right
             and top <= (word.top + word.bottom) / 2 <= bottom
             and word.bottom > word.top
         ]
-        rules = [rule for path in paths if (rule := self._rule(path))]
         return Layer(words, rules, sideways=(turns + self._rotation) % 4 != 0)
 
-    def _uncut(self, word: Word, last: int) -> Word:
-        """A browser prints no letter beyond the margin, so digits that reach it may go on."""
+    def _uncut(self, word: Word, last: int, reach: float) -> Word:
+        """A browser prints no letter beyond the margin, so digits that meet it may go on.
+
+        That is so if they cross it, or if the page's rules `reach` well past it.
+        """
         if not _OPEN_FIGURE.search(word.text):
             return word
         clip = pdfium.FPDFPageObj_GetClipPath(pdfium.FPDFText_GetTextObject(self._handle, last))
@@ -130,7 +137,9 @@ class _PageReader:
                 pdfium.FPDFPathSegment_GetPoint(segment, x, y)
                 across.append(self._upright(x.value, x.value, y.value, y.value)[0])
             size = word.bottom - word.top
-            if across and 0.03 * size < word.right - max(across) < size:
+            edge = max(across, default=math.inf)
+            least = 0 if reach > edge + 3 * _ROUNDING else _ROUNDING
+            if least < word.right - edge < size:
                 return word._replace(text=word.text + UNKNOWN)
         return word
 

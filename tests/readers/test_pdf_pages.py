@@ -196,6 +196,16 @@ def test_a_figure_cut_off_at_the_margin_is_unreadable(drawn):
     assert "cut off" in found[1].unreadable
 
 
+def test_a_figure_flush_with_the_margin_is_whole(drawn):
+    def draw(canvas):
+        margin = canvas.beginPath()
+        margin.rect(0, 0, 199.3, 800)
+        canvas.clipPath(margin, stroke=0)
+        table(canvas, INCOME)
+
+    assert cell(drawn(draw), "Costs", "2023").value == 550
+
+
 def test_each_statement_keeps_its_page_whatever_the_foot_says(drawn):
     def statement(title, number, rows):
         def draw(canvas):
