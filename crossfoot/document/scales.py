@@ -10,6 +10,8 @@ from crossfoot.document.memo import memo
 ONE = Fraction(1)
 PERCENT = Fraction(1, 100)
 BASIS_POINT = Fraction(1, 10_000)
+MOST_SHARES = 3 * 10**10
+"""More than the largest companies have: a scale that would give more is not meant for shares."""
 
 SCALES = {
     word: Fraction(10**power)
@@ -41,6 +43,7 @@ CURRENCIES = {code.lower(): code for code in _CODES.split()} | {
     "£": "GBP",
     "¥": "JPY",
     "₹": "INR",
+    "rs.": "INR",
     "₩": "KRW",
     "rmb": "CNY",
 }
@@ -106,7 +109,9 @@ _MONEY_AND_SHARES = re.compile(
 )
 _MAY_BE_PROPORTION = re.compile(r"%|p(?:er ?cent|ct|oints|p\b|ts)|bps")
 _PERCENT = re.compile(r"(?<![\d.])(?<!\d )%|(?<!\d )\bper ?cent(?:ages?)?\b|\bpct\b", re.I)
-_POINTS = re.compile(r"(?<!\d )(?:percentage points?|% ?p(?:oin)?ts?|\bpp\b|\bp?pts\b)", re.I)
+_POINTS = re.compile(
+    r"(?<!\d )(?:percentage points?|% ?p(?:oin)?ts?|\bpp\b(?! ?&)|\bp?pts\b)", re.I
+)
 _BASIS_POINTS = re.compile(r"(?<!\d )(?<!\d)(?:basis points|\bbps\b)", re.I)
 
 

@@ -43,7 +43,7 @@ def settle_periods(document: Document) -> Document:
         for figure in sentence.figures:
             if period := _in_prose(figure, sentence, calendar):
                 periods[sentence.spot(figure)] = period
-    return revised(document, "period", {s: p for s, p in periods.items() if s not in document.tags})
+    return revised(document, ("period",), {spot: (period,) for spot, period in periods.items()})
 
 
 class _Dater:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from operator import attrgetter
-from typing import Literal
+from typing import Any
 
 from crossfoot.document.model import Cell, Document, Spot
 
@@ -12,17 +12,22 @@ _VALUES = attrgetter(*_FIELDS)
 
 
 def revised(
-    document: Document, name: Literal["period", "scale"], changes: Mapping[Spot, object]
+    document: Document, names: tuple[str, ...], changes: Mapping[Spot, tuple[Any, ...]]
 ) -> Document:
-    """Tables and sentences with no change stay the same objects."""
+    """`changes` holds a value for each of the fields named. Tagged figures keep theirs.
+
+    Tables and sentences with no change stay the same objects.
+    """
+    changes = {spot: values for spot, values in changes.items() if spot not in document.tags}
     if not changes:
         return document
-    position = _FIELDS.index(name)
+    positions = [_FIELDS.index(name) for name in names]
 
     def changed(cell: Cell) -> Cell:
         # Thousands of cells change in a filing, and `replace` takes three times as long.
         values = list(_VALUES(cell))
-        values[position] = changes[cell.spot]
+        for position, value in zip(positions, changes[cell.spot], strict=True):
+            values[position] = value
         return Cell(*values)
 
     in_tables = {table for table, _, _ in changes}
@@ -37,7 +42,7 @@ def revised(
     for index, sentence in enumerate(sentences):
         if sentence.number in in_prose:
             figures = (
-                replace(figure, **{name: changes[spot]})  # type: ignore[arg-type]
+                replace(figure, **dict(zip(names, changes[spot], strict=True)))
                 if (spot := sentence.spot(figure)) in changes
                 else figure
                 for figure in sentence.figures

@@ -4,44 +4,53 @@ An unmarked 11,998 that the statement prints in millions is in millions, and so 
 table. A note over a whole part of the report yields to prose that says otherwise.
 """
 
+import re
+from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from fractions import Fraction
 from math import inf, log10
 
-from crossfoot.document.model import Cell, Document, Spot
+from crossfoot.document.model import Document
 from crossfoot.document.scales import MONEY, ONE
 from crossfoot.facts.links import SURE, may_coincide, significant, size_of, stems_of
 from crossfoot.facts.model import Line, Quantity, TableKind
 from crossfoot.facts.report import Facts
 from crossfoot.facts.revision import revised
+from crossfoot.facts.shares import CLEAR, not_money
 
 _SCALES = (ONE, Fraction(10**3), Fraction(10**6))
+_EACH = re.compile(r"per share|\beps\b", re.IGNORECASE)
+_CENTS = re.compile(r"\.\d\d")
 _NOT_ACCOUNTS = (TableKind.NONE, TableKind.DISCUSSION)
 USUAL = 0.3
 """A scale is lent if this share of the report's tables have it, or of a table's lines show it."""
 LARGER = 30
 """How many times the largest noted sum a lent scale may give, as a bank's assets do its income."""
-CLEAR = 0.9
-"""How sure the tagger must be that a figure is no sum of money, to take its scale away."""
 
 
 def settle_scales(document: Document) -> Document:
     facts = document.facts
     sums: dict[int, list[Line]] = defaultdict(list)
-    scales: dict[Spot, Fraction] = {}
+    measures = dict(not_money(document))
+    others: dict[int, list[Line]] = defaultdict(list)
     for line in facts.lines:
-        if _is_money(line, facts):
+        if line.cells[0].spot not in measures and _is_money(line, facts):
             sums[line.table.number].append(line)
-        else:
-            scales.update((cell.spot, ONE) for cell in _misscaled(line, facts))
+        if _is_misjudged(line, facts):
+            others[line.table.number].append(line)
     noted = {number: _scale_of(lines) for number, lines in sums.items()}
     doubtful = [n for n, lines in sums.items() if not noted[n] or lines[0].table.blanket_scale]
     if doubtful and (len(sums) > 1 or document.sentences):
         for number, scale in _Evidence(document, sums, noted).settle(doubtful).items():
             cells = (cell for line in sums[number] for cell in line.cells)
-            scales.update((cell.spot, scale) for cell in cells if cell.scale == noted[number])
-    return revised(document, "scale", {s: v for s, v in scales.items() if s not in document.tags})
+            measures.update((c.spot, (c.unit, scale)) for c in cells if c.scale == noted[number])
+    for number, lines in others.items():
+        cells = (cell for line in sums.get(number, ()) for cell in line.cells)
+        by_column = {c.column: measures.get(c.spot, (c.unit, c.scale)) for c in cells if c.unit}
+        for cell in (cell for line in lines for cell in line.cells):
+            if cell.column in by_column and by_column[cell.column][1]:
+                measures[cell.spot] = by_column[cell.column]
+    return revised(document, ("unit", "scale"), measures)
 
 
 def _is_money(line: Line, facts: Facts) -> bool:
@@ -56,12 +65,18 @@ def _is_money(line: Line, facts: Facts) -> bool:
     )
 
 
-def _misscaled(line: Line, facts: Facts) -> Iterator[Cell]:
-    """Amounts per share that a note of scale was not meant for."""
+def _is_misjudged(line: Line, facts: Facts) -> bool:
+    """Sums that a word in their label made counts or prices: "Income for diluted EPS"."""
+    first = line.cells[0]
+    if not (first.scale is None and first.unit is None) and not (
+        first.scale == ONE and first.unit in MONEY and _EACH.search(" ".join(first.row_path))
+    ):
+        return False
     meaning = facts.meaning(line)
-    if meaning.quantity is Quantity.PER_SHARE and meaning.quantity_probability >= CLEAR:
-        cents = all("." in cell.raw for cell in line.cells if cell.value)
-        yield from (cell for cell in line.cells if cents and (cell.scale or 1) > 1)
+    cents = any(_CENTS.search(cell.raw) for cell in line.cells)
+    return (
+        meaning.quantity is Quantity.MONEY and meaning.quantity_probability >= CLEAR and not cents
+    )
 
 
 def _scale_of(lines: list[Line]) -> Fraction | None:
@@ -79,6 +94,7 @@ class _Evidence:
     def settle(self, doubtful: list[int]) -> dict[int, Fraction]:
         """By table number, the scales that differ from those noted."""
         known = {n: scale for n, scale in self._noted.items() if scale and n not in doubtful}
+        own = dict(known)
         twins = self._twins() if any(self._noted.values()) else {}
         said = {
             number: self._prose.votes(self._sums[number], self._noted[number])
@@ -86,10 +102,14 @@ class _Evidence:
         }
         for number in doubtful:
             if blanket := self._noted[number]:
-                backed = said[number][blanket] or any(t in known for t, *_ in twins.get(number, ()))
-                known[number] = ONE if said[number][ONE] and not backed else blanket
+                lent = {own[t] for t, *_ in twins.get(number, ()) if t in own}
+                others = {ONE} if said[number][ONE] and not lent else lent
+                backed = said[number][blanket] or len(others) != 1
+                known[number] = blanket if backed else others.pop()
         tally = Counter(known.values())
         usual = {scale for scale, count in tally.items() if count >= USUAL * len(self._sums)}
+        stated = Counter(own[n] for n in own if self._document.facts.kind(n).kind.is_statement)
+        usual |= {scale for scale, count in stated.items() if count > 1}
         largest = max((self._largest(n) * scale for n, scale in known.items()), default=inf)
         # A table that is settled may settle another.
         for lenders in (dict(known), known):
@@ -131,18 +151,22 @@ class _Evidence:
     def _like_neighbours(
         self, known: dict[int, Fraction], usual: set[Fraction]
     ) -> dict[int, Fraction]:
-        """Among the accounts, a table between two of one scale has it too, if its figures fit."""
+        """Among the accounts, a table has the scale of those around it, if its figures fit."""
         facts = self._document.facts
         accounts = [n for n in self._sums if facts.kind(n).kind not in _NOT_ACCOUNTS]
-        largest = max((self._largest(n) * known[n] for n in accounts if n in known), default=0)
-        found, before, between = {}, None, []
+        settled = [number for number in accounts if number in known]
+        amounts = {number: self._largest(number) * known[number] for number in settled}
+        stated = [amounts[number] for number in settled if facts.kind(number).kind.is_statement]
+        largest = max(stated or amounts.values(), default=0)
+        found = {}
         for number in accounts:
-            if number not in known:
-                between.append(number)
-                continue
-            if (scale := known[number]) == before and scale in usual:
-                found |= {n: scale for n in between if self._largest(n) * scale <= largest}
-            before, between = scale, []
+            after = bisect(settled, number)
+            around = {known[other] for other in settled[after - 1 : after + 1]} if after else set()
+            if number not in known and len(around) == 1 and (scale := around.pop()) in usual:
+                sizes = [size_of(cell) for line in self._sums[number] for cell in line.cells]
+                written_out = not any(size % scale for size in sizes)
+                if max(sizes) * scale <= largest and not written_out:
+                    found[number] = scale
         return found
 
     def _largest(self, number: int) -> float:

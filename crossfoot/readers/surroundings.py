@@ -25,6 +25,7 @@ _COMPANY = re.compile(
 )
 _NOTES = re.compile(r"notes to .{0,40}statements", re.IGNORECASE)
 _STATEMENT = re.compile(r"statements? of|balance sheets?|(?:income|flows?) statements?$", re.I)
+_NEW_PART = re.compile(rf"^(?:item|note) \d|^\(?\d\d?[.)] |{_STATEMENT.pattern}", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"(?:\(\w\)|\[\w\]|\*+) ?\S.{50}")
 _INTRODUCES = re.compile(r":\W*$|\b(?:follow(?:s|ing)|tables?|below|schedule)\b", re.IGNORECASE)
 
@@ -47,7 +48,9 @@ class Surroundings:
             self._headings.append(heading)
             self.headings = tuple(clean(old.text) for old in self._headings)
             self._recent = [old for old in self._recent[-LINES_ABOVE:] if _is_title(old)]
-            self._last = Context(lead=self._last.lead * ("tables" in self._last.lead))
+            # "The following tables" may each have a heading, but end with their note or statement.
+            goes_on = "tables" in self._last.lead and not _NEW_PART.search(text)
+            self._last = Context(lead=self._last.lead * goes_on)
         self._add(text.rstrip("."))
 
     def add_sentences(self, sentences: list[str]) -> None:

@@ -10,6 +10,7 @@ from crossfoot.document.figures import is_nil
 from crossfoot.document.model import Figure
 from crossfoot.document.scales import (
     MONEY,
+    MOST_SHARES,
     ONE,
     PERCENT,
     SILENT,
@@ -30,10 +31,8 @@ Stack = list[tuple[Entry, Placed]]
 """The entries of one column, each with its row."""
 
 ZERO = Fraction(0)
-MOST_SHARES = 3 * 10**10
-"""More than the largest companies have: a scale that would give more is not meant for shares."""
 _RATE = re.compile(r"\b(?:rate|margin|yield|ratio|volatility|growth|percent\w*)s?\b|%", re.I)
-_IN_PERCENT = re.compile(r"\((?:in )?(?:%|per ?cent(?:ages?)?)\)|\bin per ?cent\b", re.I)
+_IN_PERCENT = re.compile(r"\((?:in )?(?:%|per ?cent(?:ages?)?)(?:\)| of )|\bin per ?cent\b", re.I)
 _EXCEPTS_SHARES = re.compile(r"(?<!per )(?<!per-)(?<!per common )\bshares?\b")
 _CENTS = re.compile(r"[.,]\d\d(?!\d)|\.\d{3}")
 
@@ -59,14 +58,20 @@ class Measurer:
                 self._percentages.update(_unsigned_percentages(stack, about_rates))
             if not units and any(entry.words for entry, _ in stack):
                 self._of_words.add(column)
+        # Where sums carry their sign on every row, a column with none holds something else.
+        signed = [stacks[column] for column in self._currencies]
+        figures = [entry.figure for stack in signed for entry, _ in stack if entry.figure]
+        always = len(placed) > 2 and all(figure.unit for figure in figures)
         self._currency = next(iter(self._currencies.values()), None)
+        self._of_bare = None if always else self._currency
         sample = [entry.figure for item in placed[:50] for entry in item.row.data if entry.figure]
         self._cents_are_rare = 2 * sum(map(_has_cents, sample)) < len(sample)
         self._notes, self._hints = {}, {}
         for header, names in draft.names.items():
             texts = (*header.corner, *context.above)
             note = merge_notes(*map(read_note, texts), context.default)
-            if not (note.scale or self._currency) and any(map(_IN_PERCENT.search, texts)):
+            scaled = any(read_note(text).scale for text in texts)
+            if not (scaled or self._currency) and any(map(_IN_PERCENT.search, texts)):
                 note = Note(PERCENT, "percent")
             self._notes[header] = note
             self._hints[header] = {column: hint_of(own) for column, own in names.items()}
@@ -127,7 +132,7 @@ class Measurer:
         if self._notes_differ and over.note.scale and not (over.note.unit or currency):
             money = None  # "'000 kg" beside "$'000".
         elif money is None:
-            money = self._currency
+            money = self._of_bare
         if hint.kind == "each":
             return money, ONE
         if unit is None and hint.kind and hint.kind != "amount":
