@@ -67,6 +67,8 @@ class _Dater:
         ):
             return False
         years = [period.year for period in self._printed]
+        if not years and any(find_periods(name) for c in table.columns for name in c.path):
+            return False
         return not years or year <= min(years) < max(years)
 
     def period(self, cell: Cell, meaning: Meaning) -> Period | None:

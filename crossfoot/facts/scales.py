@@ -8,17 +8,17 @@ import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from fractions import Fraction
-from math import inf, log10
+from math import inf
 
 from crossfoot.document.model import Document
 from crossfoot.document.scales import MONEY, ONE
-from crossfoot.facts.links import SURE, may_coincide, significant, size_of, stems_of
+from crossfoot.facts.links import SURE, size_of
 from crossfoot.facts.model import Line, Quantity, TableKind
 from crossfoot.facts.report import Facts
 from crossfoot.facts.revision import revised
 from crossfoot.facts.shares import CLEAR, not_money
+from crossfoot.facts.witnesses import SCALES, Prose, find_twins, scale_of_earnings
 
-_SCALES = (ONE, Fraction(10**3), Fraction(10**6))
 _EACH = re.compile(r"per share|\beps\b", re.IGNORECASE)
 _CENTS = re.compile(r"\.\d\d")
 _NOT_ACCOUNTS = (TableKind.NONE, TableKind.DISCUSSION)
@@ -89,80 +89,96 @@ class _Evidence:
         self, document: Document, sums: dict[int, list[Line]], noted: dict[int, Fraction | None]
     ) -> None:
         self._document, self._sums, self._noted = document, sums, noted
-        self._prose = _WordedSums(document)
+        self._kinds = {number: document.facts.kind(number).kind for number in sums}
+        self._prose = Prose(document)
+        self._in_prose: dict[int, Counter[Fraction]] = {}
+        self._twins = find_twins(document, sums) if any(noted.values()) else {}
 
     def settle(self, doubtful: list[int]) -> dict[int, Fraction]:
         """By table number, the scales that differ from those noted."""
-        known = {n: scale for n, scale in self._noted.items() if scale and n not in doubtful}
-        own = dict(known)
-        twins = self._twins() if any(self._noted.values()) else {}
-        said = {
-            number: self._prose.votes(self._sums[number], self._noted[number])
-            for number in doubtful
+        own = {n: scale for n, scale in self._noted.items() if scale and n not in doubtful}
+        own |= self._by_earnings([number for number in doubtful if self._noted[number]])
+        known = own | self._blankets([n for n in doubtful if self._noted[n] and n not in own], own)
+        stated = Counter(own[number] for number in own if self._kinds[number].is_statement)
+        of_statements = {scale for scale, count in stated.items() if count > 1}
+        often = USUAL * len(self._sums)
+        usual = of_statements | {
+            s for s, count in Counter(known.values()).items() if count >= often
         }
-        for number in doubtful:
-            if blanket := self._noted[number]:
-                lent = {own[t] for t, *_ in twins.get(number, ()) if t in own}
-                others = {ONE} if said[number][ONE] and not lent else lent
-                backed = said[number][blanket] or len(others) != 1
-                known[number] = blanket if backed else others.pop()
-        tally = Counter(known.values())
-        usual = {scale for scale, count in tally.items() if count >= USUAL * len(self._sums)}
-        stated = Counter(own[n] for n in own if self._document.facts.kind(n).kind.is_statement)
-        usual |= {scale for scale, count in stated.items() if count > 1}
         largest = max((self._largest(n) * scale for n, scale in known.items()), default=inf)
         # A table that is settled may settle another.
         for lenders in (dict(known), known):
             for number in [number for number in doubtful if number not in known]:
-                shared = [(lenders[t], *twin) for t, *twin in twins.get(number, ()) if t in lenders]
-                scale = self._verdict(number, said[number], shared, usual)
+                scale = self._lent(number, lenders, usual)
                 if scale and self._largest(number) * scale <= LARGER * largest:
                     known[number] = scale
-        known |= self._like_neighbours(known, usual)
+        known |= self._like_neighbours(known, usual, of_statements)
         return {n: known[n] for n in doubtful if known.get(n, ONE) != (self._noted[n] or ONE)}
 
-    def _verdict(
-        self,
-        number: int,
-        said: Counter[Fraction],
-        shared: list[tuple[Fraction, int, int]],
-        usual: set[Fraction],
+    def _by_earnings(self, numbers: list[int]) -> dict[int, Fraction]:
+        statements: dict[int, list[Line]] = {
+            n: [] for n in numbers if self._kinds[n] is TableKind.INCOME
+        }
+        for line in self._document.facts.lines:
+            statements.get(line.table.number, []).append(line)
+        scales = {n: scale_of_earnings(self._document, lines) for n, lines in statements.items()}
+        return {number: scale for number, scale in scales.items() if scale}
+
+    def _blankets(self, numbers: list[int], own: dict[int, Fraction]) -> dict[int, Fraction]:
+        """A note that most of the evidence is against is dropped where there is none, too."""
+        shown = {number: scale for number in numbers if (scale := self._shown(number, own))}
+        tested = {n: s for n, s in (own | shown).items() if self._sums[n][0].table.blanket_scale}
+        against = sum(scale == ONE for scale in tested.values())
+        dropped = against > 1 and against > 2 * (len(tested) - against)
+        return {n: shown.get(n) or (ONE if dropped else self._noted[n] or ONE) for n in numbers}
+
+    def _shown(self, number: int, own: dict[int, Fraction]) -> Fraction | None:
+        lines, blanket = self._sums[number], self._noted[number] or ONE
+        lent = {own[twin.other] for twin in self._twins.get(number, ()) if twin.other in own}
+        if blanket in lent or self._prose.digits(lines, blanket):
+            return blanket
+        if lent:
+            return lent.pop() if len(lent) == 1 else None
+        return ONE if self._prose.digits(lines, ONE) else None
+
+    def _lent(
+        self, number: int, lenders: dict[int, Fraction], usual: set[Fraction]
     ) -> Fraction | None:
-        votes = said.copy()
-        lines = Counter(scale for scale, _ in {(scale, line) for scale, line, _ in shared})
-        for scale, _, digits in shared:
+        votes = self._said(number).copy()
+        twins = [(lenders[t.other], t) for t in self._twins.get(number, ()) if t.other in lenders]
+        lines = Counter(scale for scale, _ in {(scale, twin.line) for scale, twin in twins})
+        for scale, twin in twins:
             # One mistaken note must not scale a report that is written in ones.
             if scale in usual or lines[scale] >= USUAL * len(self._sums[number]):
-                votes[scale] += digits
+                votes[scale] += twin.digits
         (first, most), (_, second) = [*votes.most_common(2), (ONE, 0), (ONE, 0)][:2]
         return first if most >= SURE and most > 2 * second else None
 
-    def _twins(self) -> dict[int, list[tuple[int, int, int]]]:
-        """For each table: another that prints one of its sums, that line, and how many digits."""
-        sums = {line.number for lines in self._sums.values() for line in lines}
-        twins = defaultdict(list)
-        for line, other, pairs in self._document.facts.analysis.links:
-            if line.number in sums and other.number in sums:
-                digits = sum(map(significant, {size_of(cell) for cell, _ in pairs}))
-                twins[line.table.number].append((other.table.number, line.number, digits))
-                twins[other.table.number].append((line.table.number, other.number, digits))
-        return twins
+    def _said(self, number: int) -> Counter[Fraction]:
+        """For each scale, how many digits the prose confirms. One sum may be a slip of the pen."""
+        if number not in self._in_prose:
+            digits = {scale: self._prose.digits(self._sums[number], scale) for scale in SCALES}
+            self._in_prose[number] = Counter({s: sum(d) for s, d in digits.items() if len(d) > 1})
+        return self._in_prose[number]
 
     def _like_neighbours(
-        self, known: dict[int, Fraction], usual: set[Fraction]
+        self, known: dict[int, Fraction], usual: set[Fraction], of_statements: set[Fraction]
     ) -> dict[int, Fraction]:
         """Among the accounts, a table has the scale of those around it, if its figures fit."""
-        facts = self._document.facts
-        accounts = [n for n in self._sums if facts.kind(n).kind not in _NOT_ACCOUNTS]
+        accounts = [number for number, kind in self._kinds.items() if kind not in _NOT_ACCOUNTS]
         settled = [number for number in accounts if number in known]
         amounts = {number: self._largest(number) * known[number] for number in settled}
-        stated = [amounts[number] for number in settled if facts.kind(number).kind.is_statement]
+        stated = [amounts[number] for number in settled if self._kinds[number].is_statement]
         largest = max(stated or amounts.values(), default=0)
         found = {}
         for number in accounts:
             after = bisect(settled, number)
             around = {known[other] for other in settled[after - 1 : after + 1]} if after else set()
-            if number not in known and len(around) == 1 and (scale := around.pop()) in usual:
+            around &= (
+                (usual if after < len(settled) else of_statements) if len(around) == 1 else set()
+            )
+            if number not in known and around:
+                scale = around.pop()
                 sizes = [size_of(cell) for line in self._sums[number] for cell in line.cells]
                 written_out = not any(size % scale for size in sizes)
                 if max(sizes) * scale <= largest and not written_out:
@@ -171,45 +187,3 @@ class _Evidence:
 
     def _largest(self, number: int) -> float:
         return max(size_of(cell) for line in self._sums[number] for cell in line.cells)
-
-
-class _WordedSums:
-    """The sums in prose whose size is beyond doubt: "$1.2 million", but not "$1,200"."""
-
-    def __init__(self, document: Document) -> None:
-        self._by_lead = defaultdict(list)
-        for sentence in document.sentences:
-            for figure in sentence.figures:
-                size, scale = size_of(figure), float(figure.scale or 1)
-                worded = scale > 1 and figure.raw[-1].isalpha()
-                if figure.unit in MONEY and worded and (digits := significant(size)) > 1:
-                    half = 10 ** (int(log10(size) // 1) - digits + 1) * scale / 2
-                    amount = size * scale
-                    for lead in range(_lead(amount - half), _lead(amount + half) + 1):
-                        self._by_lead[lead].append((amount, half, digits, figure, sentence))
-
-    def votes(self, lines: list[Line], noted: Fraction | None) -> Counter[Fraction]:
-        """For each scale, how many digits of the lines' figures the prose then prints too."""
-        votes: Counter[Fraction] = Counter()
-        for scale in ((ONE, noted) if noted else _SCALES) if self._by_lead else ():
-            agreed = {}
-            for line in lines:
-                for cell in line.cells:
-                    if not (printed := size_of(cell) * scale.numerator):
-                        continue
-                    for amount, half, digits, figure, sentence in self._by_lead.get(
-                        _lead(printed), ()
-                    ):
-                        if abs(printed - amount) <= half and may_coincide(
-                            figure.period, cell.period
-                        ):
-                            label = stems_of(line.label)
-                            if label and label <= stems_of(sentence.text):
-                                agreed[amount] = digits
-            # One sum may be a slip of the pen, but is enough to doubt a blanket note.
-            votes[scale] = sum(agreed.values()) if noted or len(agreed) > 1 else 0
-        return votes
-
-
-def _lead(amount: float) -> int:
-    return int(log10(amount) * 100 // 1)

@@ -41,7 +41,7 @@ def not_money(document: Document) -> Iterator[tuple[Spot, Measure]]:
             shares[line.table.number].append(line)
         elif money and not signed and line.table.blanket_scale:
             yield from ((cell.spot, (None, None)) for cell in line.cells if cell.scale != ONE)
-    outstanding = _outstanding(document) if shares else 0
+    outstanding = shares_outstanding(document) if shares else 0
     for lines in shares.values():
         whole = any(_counts_all(facts.meaning(line)) for line in lines)
         scales = _share_scales(lines, outstanding, whole)
@@ -52,14 +52,15 @@ def not_money(document: Document) -> Iterator[tuple[Spot, Measure]]:
                     yield cell.spot, measure
 
 
-def _outstanding(document: Document) -> float:
+def shares_outstanding(document: Document) -> float:
     """0 where the report does not start by saying."""
     cover = document.sentences[:COVER]
     counts = (
         size_of(figure) * float(figure.scale or 1)
         for index, sentence in enumerate(cover)
         for figure in sentence.figures
-        if figure.unit in (None, "shares") and figure.value * (figure.scale or 1) >= 10**5
+        if (figure.unit == "shares" or not (figure.unit or figure.scale))
+        if figure.value * (figure.scale or 1) >= 10**5
         if any("utstanding" in near.text for near in cover[max(index - 2, 0) : index + 2])
     )
     return max(counts, default=0)

@@ -6,6 +6,7 @@ from tests.readers.files import as_csv, as_html, as_markdown, as_pdf, as_workboo
 
 ROWS = [["Item", "2024", "2023"], ["Sales", "120", "110"], ["Costs", "80", "70"]]
 TABLE = as_html(ROWS)
+STAFF = as_html([ROWS[0], ["Clerks", "45", "41"], ["Drivers", "18", "17"]])
 
 
 def scales(document):
@@ -41,7 +42,7 @@ def test_every_format(saved, note):
     [
         ([TABLE, "Figures in thousands", TABLE, "Figures in millions"], [1000, 10**6]),
         ([TABLE, "Figures in thousands", TABLE, "Figures in millions", TABLE], [None, 1000, 10**6]),
-        ([TABLE, "Figures in thousands", "<h2>Staff</h2>", "We employ:", TABLE], [1000, None]),
+        ([TABLE, "Figures in thousands", "<h2>Staff</h2>", "We employ:", STAFF], [1000, None]),
         (["(in millions)", TABLE, "Note: figures in thousands"], [10**6]),
         ([TABLE, "<h2>Debt</h2>", "Amounts in thousands"], [None]),
         ([TABLE, "Note: amounts in thousands in the table below."], [None]),

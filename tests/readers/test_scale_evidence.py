@@ -104,3 +104,30 @@ def test_prose_overrules_a_blanket_note_only(saved, note, said, scale):
     rows = table(("Goodwill", "$1,248,000", "$1,100,000"))
     document = saved("a.html", page(*note, rows, f"Goodwill was {said}."))
     assert scales(document, 1) == [scale]
+
+
+def test_a_blanket_note_that_most_evidence_is_against_is_dropped(saved):
+    parts = ["All amounts are in thousands.", *PROSE * 2]
+    for label, size in (("Goodwill", "1,248,113"), ("Inventory", "2,310,457")):
+        parts += [table((label, f"${size}", "$1,100,250")), f"{label} was ${size}.", *PROSE]
+    document = saved("a.html", page(*parts, table(("Deposits", "$12,400", "$11,900"))))
+    assert [scales(document, number) for number in (1, 2, 3)] == [[1], [1], [1]]
+
+
+def test_shares_are_no_more_than_the_cover_says(saved):
+    rows = table(
+        ("Net income", "$21,232", "$20,110"),
+        ("Weighted average shares outstanding", "4,861,590", "4,861,590"),
+    )
+    cover = "There were 4,861,590 shares outstanding."
+    assert scales(saved("a.html", page(cover, *PROSE, "(In thousands)", rows)), 1) == [1000, 1]
+
+
+def test_a_column_of_quantities_is_no_money(saved):
+    rows = "Item,Qty,Price\nBolts,40,$1.50\nNuts,25,$0.75\nNails,90,$0.10"
+    assert [cell.unit for cell in saved("a.csv", rows).tables[0].cells[:2]] == [None, "USD"]
+
+
+def test_plant_and_equipment_is_not_in_points(saved):
+    rows = table(("Sales", "$4,680", "$4,152"), ("Gain on PP&amp;E", "739", "612"))
+    assert scales(saved("a.html", page("(In thousands)", rows)), 1) == [1000, 1000]
