@@ -109,7 +109,11 @@ def test_prose_overrules_a_blanket_note_only(saved, note, said, scale):
 def test_a_blanket_note_that_most_evidence_is_against_is_dropped(saved):
     parts = ["All amounts are in thousands.", *PROSE * 2]
     for label, size in (("Goodwill", "1,248,113"), ("Inventory", "2,310,457")):
-        parts += [table((label, f"${size}", "$1,100,250")), f"{label} was ${size}.", *PROSE]
+        parts += [
+            table((label, f"${size}", "$1,100,250")),
+            f"{label} was ${size[0]}.{size[2]} million.",
+            *PROSE,
+        ]
     document = saved("a.html", page(*parts, table(("Deposits", "$12,400", "$11,900"))))
     assert [scales(document, number) for number in (1, 2, 3)] == [[1], [1], [1]]
 
