@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from crossfoot.explain.words import printable
+from crossfoot.facts.concepts import TAGGER
 from crossfoot.training.recipe import MAPPINGS, SHARES, TERMS, Recipe, TrainingError
 
 FINE_TUNING = {"generator_examples": 256, "learning_rate": 3e-5}
@@ -19,6 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, help="the new model folder; a stopped run resumes")
     add("--data", type=Path, help="a folder of public sets: finqa/, tatqa/, hitab/ and so on")
     add("--examples", type=Path, nargs="+", dest="saved", metavar="FILE", help="saved examples")
+    add("--filings", type=Path, metavar="FOLDER", help="filings with inline XBRL, for the tagger")
+    add("--leave-out", type=_count, nargs="+", default=[], metavar="CIK", help="filers to skip")
     add(
         "--from",
         dest="origin",
@@ -36,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--generator-examples", type=_count, metavar="N", help="examples seen, with repeats")
     add("--encoder-examples", type=_count, metavar="N", help="likewise, by the retriever's encoder")
     add("--scorer-examples", type=_count, metavar="N", help="likewise, by the retriever's scorer")
+    add("--tagger-epochs", type=_count, metavar="N", help="passes over --filings")
     add("--minutes", type=_positive, help="finish the generator's schedule within this time")
     add("--synthetic", type=_count, metavar="N", help="synthetic questions to make from --data")
     add("--share", type=_share, nargs="+", default=[], metavar="SET=N", help="how often to draw")
@@ -55,16 +59,46 @@ def run(args: argparse.Namespace) -> int:
     recipe = recipe_of(args)
     from crossfoot.training.run import train
 
-    train(recipe, args.out, lambda line: print(printable(line), file=sys.stderr, flush=True))
+    tagger = _tagger(args, recipe)
+    train(recipe, args.out, _report)
+    if tagger:
+        (args.out / TAGGER).write_bytes(tagger)
     print(printable(f"Wrote {args.out}. Use it with --model."))
     return 0
+
+
+def _report(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)
+
+
+def _tagger(args: argparse.Namespace, recipe: Recipe) -> bytes | None:
+    """A new one, or else that of the user's own folder. A folder with none uses the package's."""
+    if args.filings and args.tagger_epochs != 0:
+        from crossfoot.training.tagger import TaggerRecipe, tagger_of
+
+        _check_is_free(args.out)
+        own = TaggerRecipe(args.tagger_epochs or TaggerRecipe.epochs, seed=recipe.seed)
+        return tagger_of(args.filings, args.leave_out, args.data, own, _report)
+    earlier = Path(args.origin, TAGGER)
+    own_folder = args.origin not in ("shipped", "base")
+    return earlier.read_bytes() if own_folder and earlier.is_file() else None
+
+
+def _check_is_free(out: Path) -> None:
+    """Before the tagger's minutes are spent, and not only after."""
+    from crossfoot.training.run import CHECKPOINTS
+
+    if out.exists() and not (out / CHECKPOINTS).is_dir() and (out.is_file() or any(out.iterdir())):
+        raise TrainingError(f"{out} exists and is not empty. Choose a new folder for --out.")
 
 
 def recipe_of(args: argparse.Namespace) -> Recipe:
     from crossfoot.modeling.folder import SHIPPED
 
-    if not (args.data or args.saved):
-        raise TrainingError("There is nothing to train on. Give --data, --examples or both.")
+    if not (args.data or args.saved or args.filings):
+        raise TrainingError("There is nothing to train on. Give --data, --examples or --filings.")
+    if args.origin == "base" and not (args.data or args.saved):
+        raise TrainingError("Filings train only the tagger. With --from base, give --data too.")
     recipe = Recipe(shares=SHARES | dict(args.share))
     if args.origin != "base":
         if args.generator_base or args.retriever_base:
@@ -72,6 +106,8 @@ def recipe_of(args: argparse.Namespace) -> Recipe:
         start = SHIPPED if args.origin == "shipped" else Path(args.origin)
         recipe = replace(recipe, start=start, encoder_examples=0, scorer_examples=0)
         recipe = recipe if args.data else replace(recipe, **FINE_TUNING)  # type: ignore[arg-type]
+        if not (args.data or args.saved):
+            recipe = replace(recipe, generator_examples=0)
     given = {field.name: getattr(args, field.name, None) for field in fields(Recipe)}
     options = {name: tuple(v) if isinstance(v, list) else v for name, v in given.items()}
     return replace(recipe, **{name: v for name, v in options.items() if v is not None})  # type: ignore[arg-type]

@@ -14,9 +14,9 @@ from crossfoot.document.model import Cell, Document, Figure, Sentence, Spot
 from crossfoot.facts.concepts import Concepts
 from crossfoot.facts.features import figures_in
 from crossfoot.facts.lines import find_lines
-from crossfoot.facts.links import Pairs, equal_lines, named_alike
+from crossfoot.facts.links import Pairs, equal_lines, named_alike, rounded_lines
 from crossfoot.facts.model import UNKNOWN, Kind, Line, Meaning, TableKind
-from crossfoot.facts.tagged import kinds_of, meaning_of
+from crossfoot.facts.tagged import kinds_of, tagged_lines
 
 if TYPE_CHECKING:
     from crossfoot.facts.tagger import Tagger
@@ -26,17 +26,16 @@ class Analysis:
     def __init__(self, document: Document, tagger: Tagger | None = None) -> None:
         """Without a `tagger`, the package's is used."""
         self.document = document
-        self._given = tagger
+        self.given = tagger
+        self.retagged: dict[Tagger, Document] = {}
 
     @property
-    def _tagger(self) -> Tagger | None:
-        from crossfoot.facts.tagger import load_tagger
+    def tagger(self) -> Tagger | None:
+        return self.given or _shipped()
 
-        return self._given or load_tagger()
-
-    @property
+    @cached_property
     def concepts(self) -> Concepts:
-        return tagger.concepts if (tagger := self._tagger) else Concepts()
+        return tagger.concepts if (tagger := self.tagger) else Concepts()
 
     @cached_property
     def lines(self) -> tuple[Line, ...]:
@@ -47,45 +46,52 @@ class Analysis:
         return {cell.spot: line.number for line in self.lines for cell in line.cells}
 
     @cached_property
+    def _tagged(self) -> dict[int, Meaning]:
+        return tagged_lines(self.document, self.lines)
+
+    @cached_property
+    def _tagged_kinds(self) -> dict[int, TableKind]:
+        """Empty under a taxonomy whose statements are not recognised."""
+        kinds = kinds_of(self.document) if self.document.tags else {}
+        return kinds if any(kind.is_statement for kind in kinds.values()) else {}
+
+    @cached_property
     def _guessed(self) -> tuple[list[Meaning], dict[int, Kind]]:
-        if self.lines and (tagger := self._tagger):
-            return tagger.tag_lines(self.lines)
+        unsaid = {line.table.number for line in self.lines if line.number not in self._tagged}
+        if self.lines and (tagger := self.tagger):
+            return tagger.tag_lines(self.lines, self._tagged_kinds.keys() - unsaid)
         return [UNKNOWN] * len(self.lines), {}
 
     @cached_property
     def kinds(self) -> dict[int, Kind]:
         """By table number."""
         kinds = dict(self._guessed[1])
-        if self.document.tags:
-            known = kinds_of(self.document)
-            if any(kind.is_statement for kind in known.values()):
-                # The statements are tagged, so what looks like one and is not must be a summary.
-                summary = TableKind.DISCUSSION
-                kinds |= {
-                    n: replace(k, kind=summary) for n, k in kinds.items() if k.kind.is_statement
-                }
-                kinds |= {number: Kind(kind) for number, kind in known.items()}
-        return kinds
+        for number, guess in kinds.items() if self._tagged_kinds else ():
+            # The statements are tagged, so what looks like one and is not must be a summary.
+            if guess.kind.is_statement:
+                kinds[number] = replace(guess, kind=TableKind.DISCUSSION)
+        return kinds | {number: Kind(kind) for number, kind in self._tagged_kinds.items()}
 
     @cached_property
     def own_meanings(self) -> list[Meaning]:
         """Of each line by itself: from its tags, or else from the tagger."""
-        tags, meanings = self.document.tags, list(self._guessed[0])
-        for line in self.lines if tags else ():
-            if cells := [cell for cell in line.cells if cell.spot in tags]:
-                cell = next((cell for cell in cells if cell.value), cells[0])
-                meanings[line.number] = meaning_of(cell, tags[cell.spot])
-        return meanings
+        return [self._tagged.get(number, guess) for number, guess in enumerate(self._guessed[0])]
 
     @cached_property
     def links(self) -> list[tuple[Line, Line, Pairs]]:
-        """The lines that print one series, with their equal cells."""
+        """The lines that print one series in the same digits, with their equal cells."""
         meanings = self.own_meanings
         return [
             (line, other, pairs)
             for line, other, pairs, agree in equal_lines(self.lines)
             if self._alike(line, other, meanings[line.number], meanings[other.number], agree)
         ]
+
+    @cached_property
+    def all_links(self) -> list[tuple[Line, Line, Pairs]]:
+        """Also those of which the first rounds the second to a larger unit."""
+        rounded = (link for link in rounded_lines(self.lines) if link[0].number not in self._tagged)
+        return [*self.links, *rounded]
 
     def _alike(self, line: Line, other: Line, one: Meaning, two: Meaning, agree: bool) -> bool:
         if one.tagged and two.tagged:
@@ -109,7 +115,7 @@ class Analysis:
     @cached_property
     def twins(self) -> dict[int, list[int]]:
         twins = defaultdict(list)
-        for line, other, _ in self.links:
+        for line, other, _ in self.all_links:
             twins[line.number].append(other.number)
             twins[other.number].append(line.number)
         return twins
@@ -118,7 +124,7 @@ class Analysis:
     def meanings(self) -> list[Meaning]:
         """Of each line. An untagged one takes that of a tagged line with the same figures."""
         meanings = list(self.own_meanings)
-        for line, other, pairs in self.links if self.document.tags else ():
+        for line, other, pairs in self.all_links if self.document.tags else ():
             for (taker, giver), cells in (
                 ((line, other), pairs[0]),
                 ((other, line), pairs[0][::-1]),
@@ -133,13 +139,20 @@ class Analysis:
     @cached_property
     def figure_meanings(self) -> dict[Spot, Meaning]:
         figures = [pair for pair in figures_in(self.document) if not self._is_tagged(*pair)]
-        if not figures or not (tagger := self._tagger):
+        if not figures or not (tagger := self.tagger):
             return {}
         spots = (sentence.spot(figure) for sentence, figure in figures)
         return dict(zip(spots, tagger.tag_figures(figures), strict=True))
 
     def _is_tagged(self, sentence: Sentence, figure: Figure) -> bool:
         return sentence.spot(figure) in self.document.tags
+
+
+def _shipped() -> Tagger | None:
+    """Imported here, so that a document with no figures to tag never waits for numpy."""
+    from crossfoot.facts.tagger import load_tagger
+
+    return load_tagger()
 
 
 def _turn(cell: Cell, other: Cell) -> int:

@@ -36,7 +36,18 @@ def understand(document: Document, page: str = "", tagger: "Tagger | None" = Non
 
 def without_tags(document: Document) -> Document:
     """A filing as it would be read had it no tags. Every cell and figure keeps its spot."""
-    return understand(replace(document.facts.analysis.document, tags={}, filer=None))
+    analysis = document.facts.analysis
+    return understand(replace(analysis.document, tags={}, filer=None), tagger=analysis.given)
+
+
+def tagged_by(document: Document, tagger: "Tagger | None") -> Document:
+    """The document as another tagger has it, such as a model folder's. None changes nothing."""
+    analysis = document.facts.analysis
+    if tagger is None or tagger is analysis.tagger:
+        return document
+    if tagger not in analysis.retagged:
+        analysis.retagged[tagger] = understand(analysis.document, tagger=tagger)
+    return analysis.retagged[tagger]
 
 
 def _sharing(document: Document, analysis: Analysis) -> Document:

@@ -7,13 +7,15 @@ here depends on a scale or a period, since those are settled later, with the tag
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from math import log2, log10
 from zlib import crc32
 
 from crossfoot.document.model import Cell, Document, Figure, Sentence, Table
+from crossfoot.facts.concepts import in_words
+from crossfoot.facts.links import size_of
 from crossfoot.facts.model import Line
 
 LINE_SLOTS = (
@@ -65,6 +67,8 @@ class Features:
 
 
 def words_of(text: str) -> list[bytes]:
+    if text.isalpha():
+        text = in_words(text)  # An export may have "TotalRevenue".
     return _WORD.findall(text[:_LONGEST].lower().encode(errors="ignore"))
 
 
@@ -73,43 +77,48 @@ def _hashed(words: list[bytes]) -> list[int]:
     return [*hashes, *map(crc32, words[1:], [each ^ 1 for each in hashes])]
 
 
-def of_lines(lines: Sequence[Line]) -> Features:
+def of_lines(lines: Sequence[Line], known: Container[int] = ()) -> Features:
+    """The lines of the tables numbered in `known` get no item."""
     features = Features()
-    sizes = [[abs(float(cell.value or 0)) for cell in line.cells] for line in lines]
+    sizes = [list(map(size_of, line.cells)) for line in lines]
     standings = _standings(lines, sizes)
-    before = 0
+    before: tuple[str, ...] = ()
     for table, own in groupby(lines, key=lambda line: line.table):
         rows = [row.path[-1] if row.path else "" for row in table.rows]
+        earlier, before = before, tuple(dict.fromkeys(rows))
+        if table.number in known:
+            continue
         order = {row.index: at for at, row in enumerate(table.rows)}
-        labels = features.of_names(tuple(dict.fromkeys(rows)))
         columns = dict.fromkeys(name for column in table.columns for name in column.path)
         shared = (
             features.of_names((table.title, table.corner)),
             features.of_names(table.headings[-3:]),
             features.of_names((table.lead,)),
-            labels,
+            features.of_names(before),
             features.of_names(tuple(columns)),
-            before,
+            features.of_names(earlier),
         )
         siblings = list(own)
         largest = max(max(sizes[line.number]) for line in siblings)
         for line in siblings:
             cell = line.cells[0]
             at = order.get(cell.row, 0)
+            down, across = cell.row_path, cell.column_path
+            if line.column_path and not line.row_path:
+                down, across = across, down
             shape = _shape(line, at, max(sizes[line.number]), largest)
             features.items.append(
                 (
-                    features.of_names(cell.row_path[-1:]),
-                    features.of_names(cell.row_path[:-1]),
+                    features.of_names(down[-1:]),
+                    features.of_names(down[:-1]),
                     features.of_names(tuple(rows[max(at - 1, 0) : at])),
                     features.of_names(tuple(rows[at + 1 : at + 2])),
-                    features.of_names(cell.column_path),
+                    features.of_names(across),
                     *shared,
                     features.of_marks(shape),
                     features.of_marks(standings[line.number]),
                 )
             )
-        before = labels
     return features
 
 
@@ -155,13 +164,18 @@ def _standings(lines: Sequence[Line], sizes: list[list[float]]) -> list[tuple[st
         nths.append(len(namesakes[label]))
         namesakes[label].append(max(each))
     largest = {label: max(each) for label, each in namesakes.items()}
+    years = [max((c.period.year for c in line.cells if c.period), default=0) for line in lines]
+    common = Counter(filter(None, years)).most_common()
+    # Schedules reach years ahead, but each with few lines.
+    current = max((year for year, count in common if 4 * count >= common[0][1]), default=0)
     standings = []
-    for label, each, nth in zip(labels, sizes, nths, strict=True):
+    for label, each, nth, year in zip(labels, sizes, nths, years, strict=True):
         size = max(each)
         standings.append(
             (
                 f"recurs {min(printed[size], 6) if size > 99 else None}",
                 f"namesakes {min(int(log2(len(namesakes[label]))), 4)}",
+                f"year {max(min(year - current, 7), -2) if year else None}",
                 f"nth {min(nth, 3)}",
                 f"largest {size == largest[label]}",
             )

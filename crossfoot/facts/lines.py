@@ -1,5 +1,6 @@
 """A table's figures, gathered into series over periods."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -9,6 +10,8 @@ from crossfoot.facts.model import Line
 
 MAX_ROWS = 400
 """No statement is longer. A longer table is data, and its cells are left out of lines."""
+_RESTATED = re.compile(r"\(?\b(?:as )?(?:restated|revised|recast)\b\)?", re.IGNORECASE)
+_LEFT_OVER = re.compile(r"(?:\W|\b(?:for|the|as|of|at|on|and|end(?:ed|ing))\b)*+", re.IGNORECASE)
 
 
 def find_lines(tables: Iterable[Table]) -> tuple[Line, ...]:
@@ -24,9 +27,17 @@ def find_lines(tables: Iterable[Table]) -> tuple[Line, ...]:
 
 class _Timeless(dict[HeaderPath, HeaderPath]):
     def __missing__(self, path: HeaderPath) -> HeaderPath:
-        names = (" ".join(without_periods(name).split()).strip(" ,:;-–—") for name in path)
-        self[path] = kept = tuple(name for name in names if name.strip("() "))
+        names = map(_without_time, path)
+        self[path] = kept = tuple(name for name in names if name)
         return kept
+
+
+def _without_time(name: str) -> str:
+    """A year that was restated goes on the same series as the next."""
+    rest = _RESTATED.sub("", without_periods(name))
+    if rest == name:
+        return name
+    return "" if _LEFT_OVER.fullmatch(rest) else " ".join(rest.split()).strip(" ,:;-–—")
 
 
 def _series(table: Table, timeless: _Timeless) -> Iterator[list[Cell]]:

@@ -17,7 +17,7 @@ SURE = 4
 """How many significant digits must agree, over all periods, to rule out chance."""
 COMMON = 24
 """Digits that more lines than this print say nothing, and are not followed up."""
-_WORD = re.compile(r"[a-z]{4,5}(?=[a-z]*)[a-z]*")
+_WORD = re.compile(r"([a-z]{4,5})[a-z]*")
 _NOT_A_MEASURE = frozenset({"total", "other", "from", "with"})
 
 Pairs = list[tuple[Cell, Cell]]
@@ -71,8 +71,37 @@ def _differ(line: Line, other: Line, equal: set[float]) -> bool:
     return any(rest.get(period) for period in own)
 
 
+def rounded_lines(lines: Sequence[Line]) -> Iterator[tuple[Line, Line, Pairs]]:
+    """Namesakes of which the first prints in millions what the second prints in thousands."""
+    by_label: dict[str, list[Line]] = defaultdict(list)
+    for line in lines:
+        by_label[line.label.lower().removeprefix("total ")].append(line)
+    for namesakes in by_label.values():
+        if 1 < len(namesakes) <= 4 * COMMON:
+            sized = [(line, max(map(size_of, line.cells))) for line in namesakes]
+            for line, size in sized:
+                for other, larger in sized:
+                    if 0 < 300 * size < larger and line.table is not other.table:
+                        yield from _rounding(line, other)
+
+
+def _rounding(line: Line, other: Line) -> Iterator[tuple[Line, Line, Pairs]]:
+    for unit in (1e3, 1e6):
+        pairs = []
+        for cell in line.cells:
+            twins = [twin for twin in other.cells if may_coincide(cell.period, twin.period)]
+            size, half = size_of(cell), _last_digit(cell) / 2
+            near = [twin for twin in twins if size and abs(size_of(twin) / unit - size) <= half]
+            if size and twins and not near:
+                break
+            pairs += [(cell, twin) for twin in near[:1]]
+        else:
+            if sum(significant(size_of(cell)) for cell, _ in pairs) >= SURE:
+                yield line, other, pairs
+
+
 def stems_of(text: str) -> frozenset[str]:
-    return frozenset(word[:5] for word in _WORD.findall(text.lower())) - _NOT_A_MEASURE
+    return frozenset(_WORD.findall(text.lower())) - _NOT_A_MEASURE
 
 
 def named_alike(line: Line, other: Line) -> bool:
@@ -123,7 +152,7 @@ def _lead(amount: float) -> int:
     return int(log10(amount) * 100 // 1)
 
 
-def _last_digit(figure: Figure) -> float:
+def _last_digit(figure: Cell | Figure) -> float:
     decimals = re.search(r"\.(\d+)", figure.raw)
     places = (len(decimals[1]) if decimals else 0) + 2 * (figure.unit == "percent")
     return min(10.0**-places, size_of(figure))

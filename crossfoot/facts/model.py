@@ -23,11 +23,15 @@ class TableKind(StrEnum):
     NONE = "none"
 
     @property
+    def order(self) -> int:
+        return _ORDER[self]
+
+    @property
     def is_statement(self) -> bool:
-        return self in _STATEMENTS
+        return _ORDER[self] <= _ORDER[TableKind.EQUITY]
 
 
-_STATEMENTS = frozenset(list(TableKind)[:5])
+_ORDER = {kind: order for order, kind in enumerate(TableKind)}
 
 
 class Quantity(StrEnum):
@@ -65,6 +69,8 @@ class Meaning:
     """Turns the printed value into the natural one: -1 for "Net loss 1,832" and "Capex (40)"."""
     forecast: float = 0.0
     """The probability that a figure in prose is about what is still to come, as guidance is."""
+    primary: float = 0.0
+    """The probability that a line is the one to cite: the first to print its latest figure."""
     dimensions: tuple[tuple[str, str], ...] = ()
     tagged: bool = False
     """Whether the filer says all this, here or of the same figures elsewhere."""

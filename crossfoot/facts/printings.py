@@ -6,12 +6,11 @@ from collections.abc import Iterator, Sequence
 from crossfoot.document.model import Cell, Document, Figure, Sentence, Spot, Table
 from crossfoot.facts.analysis import Analysis
 from crossfoot.facts.features import figures_in
-from crossfoot.facts.links import Roundings
+from crossfoot.facts.links import Roundings, significant, size_of
 from crossfoot.facts.model import UNKNOWN, Kind, Line, TableKind
 from crossfoot.facts.xbrl import fact_key
 
 Printed = tuple[Cell | Figure, Table | Sentence]
-_ORDER = {kind: order for order, kind in enumerate(TableKind)}
 
 
 class Printings:
@@ -38,7 +37,7 @@ class Printings:
             by_fact[fact_key(own[0])].append(spot)
         for first, *others in by_fact.values():
             yield from ((first, other) for other in others)
-        for _, _, pairs in self._analysis.links:
+        for _, _, pairs in self._analysis.all_links:
             yield from ((cell.spot, other.spot) for cell, other in pairs)
 
     def _join(self, spot: Spot, other: Spot) -> None:
@@ -74,7 +73,9 @@ class Printings:
         assert cell
         return cell, table
 
-    def _order(self, spot: Spot) -> tuple[int, Spot]:
+    def _order(self, spot: Spot) -> tuple[int, int, Spot]:
+        """Among tables of one kind, and in prose, the more exact comes first."""
+        rough = -significant(size_of(self._at(spot)[0]))
         if not spot[0]:
-            return len(_ORDER), spot
-        return _ORDER[self._analysis.kinds.get(spot[0], Kind()).kind], spot
+            return len(TableKind), rough, spot
+        return self._analysis.kinds.get(spot[0], Kind()).kind.order, rough, spot

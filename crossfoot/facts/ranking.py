@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from crossfoot.facts.analysis import Analysis
-from crossfoot.facts.model import Kind
+from crossfoot.facts.model import Kind, Line
 
 
 def rank_lines(analysis: Analysis, concept: str, numbers: Iterable[int]) -> list[tuple[int, float]]:
@@ -12,20 +12,25 @@ def rank_lines(analysis: Analysis, concept: str, numbers: Iterable[int]) -> list
     What the filer says comes before what is guessed, and the concept itself before an alternative:
     where a report prints both net income and the parent's share of it, each is its own.
     """
-    concepts, ranked = analysis.concepts, []
+    ranked = []
     for number in numbers:
-        meaning = analysis.meanings[number]
-        chance = concepts.chance(meaning.concepts, concept) * meaning.company_wide
-        exact = meaning.concepts.get(concept, 0.0) * meaning.company_wide
-        kind = analysis.kinds.get(analysis.lines[number].table.number, Kind()).kind
+        meaning, line = analysis.meanings[number], analysis.lines[number]
+        exact = meaning.concepts.get(concept, 0.0)
+        loose = analysis.concepts.chance(meaning.concepts, concept)
+        kind = analysis.kinds.get(line.table.number, Kind()).kind
         order = (
-            meaning.tagged and chance > 0,
-            exact + chance,
-            analysis.own_meanings[number].tagged,
-            kind == concepts.homes.get(concept),
-            kind.is_statement,
-            len(analysis.lines[number].cells),
+            meaning.tagged and meaning.company_wide > 0,
+            (exact + loose) * (meaning.company_wide + meaning.primary),
+            _last_tagged(analysis, line),
+            -kind.order,
+            len(line.cells),
         )
-        ranked.append((order, number, chance))
+        ranked.append((order, number, loose * meaning.company_wide))
     ranked.sort(key=lambda each: each[0], reverse=True)
     return [(number, chance) for _, number, chance in ranked]
+
+
+def _last_tagged(analysis: Analysis, line: Line) -> int:
+    """The cash at the start of each year has the concept of that at its end, a year behind."""
+    tags = (tag for cell in line.cells for tag in analysis.document.tags.get(cell.spot, ()))
+    return max((tag.end.toordinal() for tag in tags), default=0)

@@ -13,6 +13,8 @@ Figures = Sequence[float | None]
 """The figures of one row, or of one column; None where there is none that could be added."""
 Signs = tuple[int, ...]
 
+SAMPLE = 12
+"""How many columns are added up to find total rows, and how many rows for total columns."""
 MAX_PARTS = 40
 MAX_MIXED = 7
 """The most parts for which every way of signing them is tried."""
@@ -111,8 +113,9 @@ def _slack(value: float) -> float:
 
 
 def _agreeing_digits(total: Figures, parts: list[Figures], signs: Signs) -> int:
-    """0 unless most of the figures add up."""
-    digits = agreed = compared = 0
+    """0 unless most of the figures add up. Those in the same proportions count only once."""
+    digits: dict[tuple[float, ...], int] = {}
+    agreed = compared = 0
     for index, target in enumerate(total):
         values = [sign * (part[index] or 0.0) for sign, part in zip(signs, parts, strict=True)]
         if target is None or not any(values):
@@ -124,7 +127,9 @@ def _agreeing_digits(total: Figures, parts: list[Figures], signs: Signs) -> int:
             if sum(map(bool, values)) > 1:
                 whole, _, decimals = f"{abs(target):.6f}".rstrip("0").partition(".")
                 lost = ceil(log10(error * 10 ** len(decimals) + 1)) if error > 1e-6 else 0
-                digits += len((whole + decimals).strip("0")) - lost
+                shares = tuple(round(value / (target or 1), 9) for value in values)
+                own = len((whole + decimals).strip("0")) - lost
+                digits[shares] = max(own, digits.get(shares, 0))
         elif not target and len(total) < 3:
             return 0
-    return digits if 3 * agreed >= 2 * compared - 1 else 0
+    return sum(digits.values()) if 3 * agreed >= 2 * compared - 1 else 0

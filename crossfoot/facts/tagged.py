@@ -1,14 +1,14 @@
 """What a filing's own tags settle: scales and periods, meanings, and the kinds of its tables."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
 from typing import TypeVar
 
 from crossfoot.document.model import Cell, Document, Figure, Period, Table, Tag
-from crossfoot.facts.model import Meaning, Quantity, TableKind
+from crossfoot.facts.model import Line, Meaning, Quantity, TableKind
 
 Item = TypeVar("Item", Cell, Figure)
 
@@ -114,9 +114,19 @@ def meaning_of(item: Cell | Figure, tags: tuple[Tag, ...]) -> Meaning:
         1.0,
         -1 if tag.value.numerator * (item.value or 0).numerator < 0 else 1,
         float(any("Forecast" in member for _, member in tag.dimensions)),
-        tag.dimensions,
+        dimensions=tag.dimensions,
         tagged=True,
     )
+
+
+def tagged_lines(document: Document, lines: Sequence[Line]) -> dict[int, Meaning]:
+    """The meaning of each line that has tags, by its number. A nil shows no sign."""
+    tags, meanings = document.tags, {}
+    for line in lines if tags else ():
+        if cells := [cell for cell in line.cells if cell.spot in tags]:
+            cell = next((cell for cell in cells if cell.value), cells[0])
+            meanings[line.number] = meaning_of(cell, tags[cell.spot])
+    return meanings
 
 
 def kinds_of(document: Document) -> dict[int, TableKind]:

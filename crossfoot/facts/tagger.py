@@ -5,28 +5,30 @@ One hidden layer for lines and one for prose feed the same outputs. It needs onl
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import asdict
-from functools import cache
+from functools import lru_cache
+from io import BytesIO
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crossfoot.document.model import Figure, Sentence
+from crossfoot.errors import CrossfootError
 from crossfoot.facts import features
-from crossfoot.facts.concepts import Concepts
+from crossfoot.facts.concepts import TAGGER, Concepts
 from crossfoot.facts.features import Features
 from crossfoot.facts.model import UNKNOWN, Kind, Line, Meaning, Quantity, TableKind
 
-FILE = "tagger.npz"
-SHIPPED = Path(__file__).parent.parent / "weights" / FILE
+SHIPPED = Path(__file__).parent.parent / "weights" / TAGGER
 
 KINDS = slice(0, len(TableKind))
 QUANTITIES = slice(KINDS.stop, KINDS.stop + len(Quantity))
-WIDE, BALANCE, FLIPPED, FORECAST, OTHER = range(QUANTITIES.stop, QUANTITIES.stop + 5)
+WIDE, BALANCE, FLIPPED, FORECAST, PRIMARY, OTHER = range(QUANTITIES.stop, QUANTITIES.stop + 6)
 """The outputs. From `OTHER`, which is any concept that it does not know, they are concepts."""
 
 FAINT = 0.002
@@ -45,18 +47,28 @@ class Tagger:
             for name, array in arrays.items()
         }
         self.concepts = Concepts(**json.loads(self._arrays["concepts"].tobytes()))
+        if len(self._arrays["out.bias"]) != OTHER + 1 + len(self.concepts.known):
+            raise ValueError("it has other outputs")
 
-    def tag_lines(self, lines: Sequence[Line]) -> tuple[list[Meaning], dict[int, Kind]]:
-        """The meaning of each line, and the kind of each table that has any, by its number."""
+    def tag_lines(
+        self, lines: Sequence[Line], known: Container[int] = ()
+    ) -> tuple[list[Meaning], dict[int, Kind]]:
+        """The meaning of each line, and the kind of each table that has any, by its number.
+
+        The tables numbered in `known` are only looked at as the others' surroundings.
+        """
+        outputs = self.outputs(features.of_lines(lines, known), "lines")
+        guesses, start = self._meanings(outputs), 0
         meanings: list[Meaning] = []
         kinds: dict[int, Kind] = {}
-        outputs = self.outputs(features.of_lines(lines), "lines")
-        for number, own in groupby(lines, key=lambda line: line.table.number):
-            rows = outputs[len(meanings) : len(meanings) + len(list(own))]
-            chances = _softmax(rows[:, KINDS].mean(0))
-            kinds[number] = Kind(list(TableKind)[int(chances.argmax())], float(chances.max()))
-            silent = kinds[number].kind is TableKind.NONE
-            meanings += [UNKNOWN] * len(rows) if silent else self._meanings(rows)
+        for number, own in groupby(line.table.number for line in lines):
+            said = [UNKNOWN for _ in own]
+            if number not in known:
+                span = slice(start, start := start + len(said))
+                chances = _softmax(outputs[span, KINDS].mean(0))
+                kinds[number] = Kind(list(TableKind)[int(chances.argmax())], float(chances.max()))
+                said = said if kinds[number].kind is TableKind.NONE else guesses[span]
+            meanings += said
         return meanings, kinds
 
     def tag_figures(self, figures: Sequence[tuple[Sentence, Figure]]) -> list[Meaning]:
@@ -87,14 +99,14 @@ class Tagger:
         quantities, names = _softmax(outputs[:, QUANTITIES]), list(Quantity)
         flags = (0.5 + np.tanh(outputs[:, WIDE:OTHER] / 2) / 2).tolist()
         meanings = []
-        for concepts, (wide, balance, flipped, forecast), quantity, sure in zip(
+        for concepts, (wide, balance, flipped, forecast, primary), quantity, sure in zip(
             found, flags, quantities.argmax(1).tolist(), quantities.max(1).tolist(), strict=True
         ):
             best = max(concepts, key=concepts.__getitem__, default="")
             chance = self.concepts.chance(concepts, best)
             named = (best, chance) if chance >= NAMED else (None, 0.0)
             sign = -1 if flipped > 0.5 else 1
-            rest = names[quantity], sure, sign, forecast * in_prose
+            rest = names[quantity], sure, sign, forecast * in_prose, primary * (not in_prose)
             meanings.append(Meaning(*named, concepts, wide, balance, *rest))
         return meanings
 
@@ -117,16 +129,26 @@ def _softmax(logits: Floats) -> Floats:
     return chances
 
 
-def save(path: Path, arrays: Mapping[str, Any], concepts: Concepts) -> None:
+def packed(arrays: Mapping[str, Any], concepts: Concepts) -> bytes:
+    file = BytesIO()
     text = np.frombuffer(json.dumps(asdict(concepts)).encode(), np.uint8)
-    with path.open("wb") as file:
-        np.savez(file, concepts=text, **arrays)
+    np.savez(file, concepts=text, **arrays)
+    return file.getvalue()
 
 
-@cache
 def load_tagger(path: Path = SHIPPED) -> Tagger | None:
     """None where there is no such file."""
-    if not path.is_file():
-        return None
-    with np.load(path, allow_pickle=False) as arrays:
-        return Tagger(dict(arrays))
+    return _load(path, path.stat().st_mtime_ns) if path.is_file() else None
+
+
+@lru_cache(maxsize=2)
+def _load(path: Path, written: int) -> Tagger:
+    """`written` is part of the key, so that a tagger trained anew is loaded anew."""
+    try:
+        with np.load(path, allow_pickle=False) as arrays:
+            return Tagger(dict(arrays))
+    except (OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile) as error:
+        raise CrossfootError(
+            f"The tagger in {path} is damaged, or is of another release. "
+            "Copy the whole folder again, train it again, or reinstall Crossfoot."
+        ) from error

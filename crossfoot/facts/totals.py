@@ -6,10 +6,7 @@ from collections.abc import Iterator, Sequence
 from crossfoot.document.model import Cell, Column, Row, Table
 from crossfoot.facts.lines import MAX_ROWS
 from crossfoot.facts.model import Total
-from crossfoot.facts.sums import MAX_PARTS, Figures, Sum, find_sums
-
-SAMPLE = 12
-"""How many columns are added up to find total rows, and how many rows for total columns."""
+from crossfoot.facts.sums import MAX_PARTS, SAMPLE, Figures, Sum, find_sums
 
 Heads = Sequence[Row] | Sequence[Column]
 

@@ -1,24 +1,24 @@
 """Training the tagger on a folder of filings with inline XBRL."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from crossfoot.datasets import hitab
 from crossfoot.document.model import Document
 from crossfoot.errors import CrossfootError
 from crossfoot.facts import tagger
-from crossfoot.facts.concepts import Concepts
 from crossfoot.facts.features import FIGURE_SLOTS, LINE_SLOTS
-from crossfoot.facts.model import TableKind
 from crossfoot.readers import read
-from crossfoot.training import tagger_labels
+from crossfoot.training import tagger_labels, tagger_sheets
 from crossfoot.training.recipe import TrainingError
+from crossfoot.training.tagger_concepts import describe
 from crossfoot.training.tagger_data import Ints, Items, common_concepts, common_hashes, gather
 from crossfoot.training.tagger_labels import Labelled
 from crossfoot.training.tagger_network import Network, loss_of
@@ -36,11 +36,28 @@ _IDENTIFIER = re.compile(rb"identifier[^<>]*>\s*\D{0,2}(\d+)")
 @dataclass(frozen=True)
 class TaggerRecipe:
     epochs: int = 12
-    hashes: int = 66_000
+    hashes: int = 67_000
     concepts: int = 900
     fewest_reports: int = 6
     """A concept is learned if this many filings have it."""
+    sheets: int = 2_500
+    """How many statements to make up."""
     seed: int = 0
+
+
+def tagger_of(
+    folder: Path,
+    left_out: Collection[int],
+    data: Path | None,
+    recipe: TaggerRecipe,
+    report: Callable[[str], None],
+) -> bytes:
+    """`data` is a folder of public sets, whose tables teach the tagger when to be silent."""
+    filings = labelled_filings(folder, left_out, report)
+    others = [tagger_labels.of_other_tables(each) for each in other_tables(data)] if data else []
+    if not others:
+        report("tagger: without hitab/ or wtq/ in --data, it takes most tables for financial ones")
+    return train_tagger(filings, others, recipe, report)
 
 
 def filer_number(path: Path) -> int:
@@ -93,25 +110,25 @@ def train_tagger(
     filings: Sequence[Labelled],
     others: Sequence[Labelled],
     recipe: TaggerRecipe,
-    out: Path,
     report: Callable[[str], None],
-) -> None:
+) -> bytes:
+    """The content of a tagger's file."""
     torch.manual_seed(recipe.seed)
     known = common_concepts(filings, recipe.concepts, min(recipe.fewest_reports, len(filings)))
-    hashes = common_hashes([*filings, *others[::4]], recipe.hashes)
+    known = list(dict.fromkeys([*known, *(concept for concept, *_ in tagger_sheets.written())]))
+    random = Random(recipe.seed)
+    sheets = [tagger_sheets.sheet(random) for _ in range(recipe.sheets)]
+    hashes = common_hashes([*filings, *others[::4], *sheets], recipe.hashes)
+    # Quarterly reports are few among filings, and many among what users read.
+    tables = (*filings, *(each for each in filings if each.quarterly), *others, *sheets)
     items = {
-        "lines": gather([(f.lines, f.line_labels) for f in (*filings, *others)], hashes, known),
+        "lines": gather([(f.lines, f.line_labels) for f in tables], hashes, known),
         "figures": gather([(f.figures, f.figure_labels) for f in filings], hashes, known),
     }
     network = Network(len(hashes), len(known))
     _fit(network, items, recipe, report)
-    concepts = Concepts(
-        known,
-        _printed_labels(filings, known),
-        _alternatives(network.eval(), items["lines"], known),
-        _homes(filings, known),
-    )
-    tagger.save(out, network.arrays(hashes), concepts)
+    concepts = describe(known, filings, _guesses(network.eval(), items["lines"], len(known)))
+    return tagger.packed(network.arrays(hashes), concepts)
 
 
 def _fit(
@@ -160,54 +177,18 @@ def _draws(items: Items, layer: str, rng: np.random.Generator) -> Iterator[tuple
             yield chosen, np.where(hidden.repeat(RUN, 0), 0, items.slots[chosen])
 
 
-def _printed_labels(filings: Sequence[Labelled], known: Sequence[str]) -> dict[str, list[str]]:
-    """Only labels that several filers print, so that none is one company's own."""
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for filing in filings:
-        pairs = {
-            (name, label.printed.lower().replace("’", "'"))
-            for label in filing.line_labels
-            if label.printed and label.meaning and label.meaning.company_wide
-            for name in label.meaning.concepts
-        }
-        for name, printed in sorted(pairs):
-            counts[name][printed] += 1
-    return {
-        name: [printed for printed, count in counts[name].most_common(12) if count > 1]
-        for name in known
-    }
-
-
-def _homes(filings: Sequence[Labelled], known: Sequence[str]) -> dict[str, str]:
-    """The kind of table that prints each concept, company-wide, in the most filings."""
-    counts: dict[str, Counter[TableKind]] = defaultdict(Counter)
-    for filing in filings:
-        pairs = {
-            (name, label.kind)
-            for label in filing.line_labels
-            if label.printed and label.kind and label.meaning and label.meaning.company_wide
-            for name in label.meaning.concepts
-        }
-        for name, kind in sorted(pairs):
-            counts[name][kind] += 2 if kind.is_statement else 1
-    return {name: counts[name].most_common(1)[0][0].value for name in known if counts[name]}
-
-
 @torch.no_grad()
-def _alternatives(network: Network, items: Items, known: Sequence[str]) -> dict[str, list[str]]:
-    """Concepts that print does not tell apart: each is often guessed where the other is tagged."""
+def _guesses(network: Network, items: Items, concepts: int) -> NDArray[np.float64]:
+    """[tagged, guessed]: the mean probability, over company-wide lines.
+
+    What is around a table is hidden, since by that the network knows a filer and its habits.
+    """
     (tagged,) = np.nonzero((items.targets["wide"] == 1) & (items.targets["concept"] > 0))
-    context = np.array([name in _CONTEXT for name in LINE_SLOTS])
-    guesses = np.zeros((len(known) + 1, len(known) + 1))
+    hidden = np.array([name in _CONTEXT for name in LINE_SLOTS])
+    guesses = np.zeros((concepts + 1, concepts + 1))
     for chosen in np.array_split(tagged, len(tagged) // 2048 + 1):
-        outputs = network(items, np.where(context, 0, items.slots[chosen]), "lines")
+        outputs = network(items, np.where(hidden, 0, items.slots[chosen]), "lines")
         chances = outputs[:, tagger.OTHER :].softmax(1).numpy()
         np.add.at(guesses, items.targets["concept"][chosen], chances)
-    shares = (guesses / (guesses.sum(1, keepdims=True) + 3))[1:, 1:]
-    np.fill_diagonal(shares, 0)
-    alike = np.maximum(shares, shares.T)
-    return {
-        name: [known[other] for other in np.argsort(-row)[:4] if row[other] > 0.15]
-        for name, row in zip(known, alike, strict=True)
-        if row.max() > 0.15
-    }
+    shares: NDArray[np.float64] = guesses / (guesses.sum(1, keepdims=True) + 3)
+    return shares[1:, 1:]

@@ -10,12 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crossfoot.facts.features import Features
-from crossfoot.facts.model import Quantity, TableKind
+from crossfoot.facts.model import Quantity
 from crossfoot.training.tagger_labels import Label, Labelled
 
 Ints = NDArray[np.int64]
 UNSAID = -1
-TARGETS = ("concept", "second", "kind", "quantity", "wide", "balance", "flipped", "forecast")
+TARGETS = (
+    "concept",
+    "second",
+    "kind",
+    "quantity",
+    "wide",
+    "balance",
+    "flipped",
+    "forecast",
+    "primary",
+)
 """A concept is 0 if it is not a known one. A figure with two tags has a `second`."""
 
 
@@ -107,16 +117,15 @@ def _sizes(bags: Sequence[Sequence[Any]]) -> Ints:
     return np.fromiter(map(len, bags), np.int64)
 
 
-_KINDS = {kind: number for number, kind in enumerate(TableKind)}
 _QUANTITIES = {quantity: number for number, quantity in enumerate(Quantity)}
 
 
 def _targets(label: Label, numbers: dict[str, int]) -> tuple[int, ...]:
-    kind = UNSAID if label.kind is None else _KINDS[label.kind]
-    forecast = UNSAID if label.forecast is None else int(label.forecast)
+    kind = UNSAID if label.kind is None else label.kind.order
+    last = [UNSAID if flag is None else int(flag) for flag in (label.forecast, label.primary)]
     if (meaning := label.meaning) is None or meaning.quantity is None:
         quantity = _QUANTITIES[Quantity.RATIO] if label.ratio else UNSAID
-        return UNSAID, UNSAID, kind, quantity, UNSAID, UNSAID, UNSAID, forecast
+        return UNSAID, UNSAID, kind, quantity, UNSAID, UNSAID, UNSAID, *last
     concepts = [numbers[name] for name in meaning.concepts if name in numbers] or [0]
     flags = int(meaning.company_wide), int(meaning.balance), int(meaning.sign < 0)
-    return concepts[0], concepts[-1], kind, _QUANTITIES[meaning.quantity], *flags, forecast
+    return concepts[0], concepts[-1], kind, _QUANTITIES[meaning.quantity], *flags, *last

@@ -16,7 +16,7 @@ from crossfoot.facts.features import Features
 from crossfoot.facts.lines import find_lines
 from crossfoot.facts.links import Roundings, equal_lines, named_alike, size_of, stems_of
 from crossfoot.facts.model import Line, Meaning, Quantity, TableKind
-from crossfoot.facts.tagged import as_tagged, kinds_of, meaning_of
+from crossfoot.facts.tagged import as_tagged, kinds_of, meaning_of, tagged_lines
 
 HEADCOUNT = "dei:EntityNumberOfEmployees"
 # Filers all state their headcount, and hardly any tag it.
@@ -31,6 +31,9 @@ class Label:
     kind: TableKind | None = None
     ratio: bool = False
     forecast: bool | None = None
+    primary: bool | None = None
+    size: float = 0.0
+    """Of a tagged line's first figure, to tell whether two concepts differ in a filing."""
     printed: str = ""
     """The label of a tagged line."""
 
@@ -41,6 +44,7 @@ class Labelled:
     line_labels: list[Label]
     figures: Features
     figure_labels: list[Label]
+    quarterly: bool = False
 
 
 def of_other_tables(document: Document, most: int = 24) -> Labelled:
@@ -54,33 +58,41 @@ def of_other_tables(document: Document, most: int = 24) -> Labelled:
 def of_filing(document: Document) -> Labelled:
     """The features are of the figures as read, with no help from the tags."""
     lines, figures = find_lines(document.tables), features.figures_in(document)
-    meanings = _tagged(document, lines)
+    meanings = tagged_lines(document, lines)
     own = set(meanings)
     meanings |= _repeated(lines, meanings)
     kinds = kinds_of(document)
     for line in lines:
         if line.number in meanings or line.cells[0].unit:
             kinds.setdefault(line.table.number, TableKind.DISCUSSION)
+    primary = _primary(document, lines, kinds)
     labels = [
         Label(
             meanings.get(line.number),
             kinds.get(line.table.number, TableKind.NONE),
             line.cells[0].unit == "percent",
+            primary=line.number in primary,
+            size=size_of(line.cells[0]),
             printed=line.label if line.number in own else "",
         )
         for line in lines
     ]
     in_prose = list(_figure_labels(document, figures, lines, meanings))
-    return Labelled(features.of_lines(lines), labels, features.of_figures(figures), in_prose)
+    spans = Counter(tags[0].months for tags in document.tags.values())
+    seen = features.of_lines(lines), features.of_figures(figures)
+    return Labelled(seen[0], labels, seen[1], in_prose, quarterly=spans[3] > spans[12])
 
 
-def _tagged(document: Document, lines: Sequence[Line]) -> dict[int, Meaning]:
-    meanings = {}
+def _primary(document: Document, lines: Sequence[Line], kinds: dict[int, TableKind]) -> set[int]:
+    """For each concept, the first line to be cited among those with its latest figure."""
+    offers = defaultdict(list)
     for line in lines:
-        if cells := [cell for cell in line.cells if cell.spot in document.tags]:
-            cell = next((cell for cell in cells if cell.value), cells[0])
-            meanings[line.number] = meaning_of(cell, document.tags[cell.spot])
-    return meanings
+        for cell in line.cells:
+            for tag in document.tags.get(cell.spot, ()):
+                if not tag.dimensions:
+                    cited = -kinds[line.table.number].order, len(line.cells), -line.number
+                    offers[tag.concept].append(((tag.end, *cited), line.number))
+    return {max(own)[1] for own in offers.values()}
 
 
 def _repeated(lines: Sequence[Line], tagged: dict[int, Meaning]) -> dict[int, Meaning]:

@@ -21,6 +21,7 @@ _FLAGS = {
     "balance": tagger.BALANCE,
     "flipped": tagger.FLIPPED,
     "forecast": tagger.FORECAST,
+    "primary": tagger.PRIMARY,
 }
 
 

@@ -65,3 +65,14 @@ def test_the_example_report_foots(cli):
             for total, rows in totals.items():
                 terms = [values[f"{column}{abs(row)}"] * (1 if row > 0 else -1) for row in rows]
                 assert values[f"{column}{total}"] == sum(terms)
+
+
+def test_show_gives_a_tables_kind_and_each_rows_concept(tmp_path, capsys):
+    from crossfoot.cli import main
+    from tests.facts.filings import page, statement
+
+    (tmp_path / "filing.html").write_text(page(statement()))
+    assert main(["show", str(tmp_path / "filing.html")]) == 0
+    shown = capsys.readouterr().out.splitlines()
+    assert any("[income statement]" in line for line in shown)
+    assert any("Net loss" in line and line.endswith("NetIncomeLoss") for line in shown)

@@ -61,6 +61,12 @@ def test_a_change_is_no_total():
     assert facts.totals(table) == ()
 
 
+def test_proportional_columns_are_one_piece_of_evidence():
+    rows = [["", "2024", "2023"], ["North", 100, 90], ["South", 200, 180], ["West", 300, 270]]
+    table, facts = read(rows)
+    assert not table.rows[-1].subtotal and facts.totals(table) == ()
+
+
 def test_a_total_may_stand_before_its_parts():
     table, facts = read([["", "Farms"], ["Total", 9417], ["East", 4102], ["West", 5315]])
     assert parts(facts, cell(table, "Total")) == [(1, "4102"), (1, "5315")]

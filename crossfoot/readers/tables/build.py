@@ -5,7 +5,7 @@ import re
 from crossfoot.document.calendar import Calendar
 from crossfoot.document.figures import is_nil
 from crossfoot.document.model import Cell, Column, HeaderPath, Place, Row, Table
-from crossfoot.facts.sums import Figures, find_sums
+from crossfoot.facts.sums import SAMPLE, Figures, find_sums
 from crossfoot.readers.tables.context import Context
 from crossfoot.readers.tables.draft import Draft
 from crossfoot.readers.tables.entries import Entry
@@ -14,8 +14,6 @@ from crossfoot.readers.tables.measures import Measurer
 from crossfoot.readers.tables.sections import Placed, place_rows
 from crossfoot.readers.tables.timing import Timer
 
-SAMPLE = 12
-"""How many columns are added up to find subtotal rows, and how many rows for subtotal columns."""
 _COMPARES = re.compile(r"change|increase|decrease|varian", re.IGNORECASE)
 
 
