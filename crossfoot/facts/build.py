@@ -51,6 +51,7 @@ def tagged_by(document: Document, tagger: "Tagger | None") -> Document:
 
 
 def _sharing(document: Document, analysis: Analysis) -> Document:
+    document = replace(document)
     # This is where the cached property keeps its value.
     vars(document)["facts"] = Facts(document, analysis)
     return document

@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+from tests.facts.filings import page, statement
+
 
 def cells(output, table):
     return {cell["address"]: cell for cell in json.loads(output)["tables"][table]["cells"]}
@@ -67,12 +69,8 @@ def test_the_example_report_foots(cli):
                 assert values[f"{column}{total}"] == sum(terms)
 
 
-def test_show_gives_a_tables_kind_and_each_rows_concept(tmp_path, capsys):
-    from crossfoot.cli import main
-    from tests.facts.filings import page, statement
-
-    (tmp_path / "filing.html").write_text(page(statement()))
-    assert main(["show", str(tmp_path / "filing.html")]) == 0
-    shown = capsys.readouterr().out.splitlines()
+def test_show_gives_a_tables_kind_and_each_rows_concept(cli):
+    Path("filing.html").write_text(page(statement()))
+    shown = cli("show", "filing.html").out.splitlines()
     assert any("[income statement]" in line for line in shown)
     assert any("Net loss" in line and line.endswith("NetIncomeLoss") for line in shown)

@@ -1,7 +1,5 @@
 import pytest
 
-pytest.importorskip("torch")
-
 import crossfoot
 from crossfoot.facts.build import tagged_by, without_tags
 from crossfoot.facts.tagger import load_tagger
