@@ -20,12 +20,16 @@ COMMON = 24
 _WORD = re.compile(r"([a-z]{4,5})[a-z]*")
 _NOT_A_MEASURE = frozenset({"total", "other", "from", "with"})
 
+_VAST = 10**100
+
 Pairs = list[tuple[Cell, Cell]]
 
 
 def size_of(item: Cell | Figure) -> float:
-    value = item.value
-    return abs(value.numerator) / value.denominator if value else 0.0
+    if item.value is None:
+        return 0.0
+    numerator, denominator = item.value.as_integer_ratio()
+    return abs(numerator) / denominator if abs(numerator) < _VAST else 0.0
 
 
 def significant(size: float) -> int:
@@ -90,8 +94,9 @@ def _rounding(line: Line, other: Line) -> Iterator[tuple[Line, Line, Pairs]]:
         pairs = []
         for cell in line.cells:
             twins = [twin for twin in other.cells if may_coincide(cell.period, twin.period)]
-            size, half = size_of(cell), _last_digit(cell) / 2
-            near = [twin for twin in twins if size and abs(size_of(twin) / unit - size) <= half]
+            size = size_of(cell)
+            gaps = ((abs(size_of(twin) / unit - size), twin) for twin in twins if size)
+            near = [twin for gap, twin in gaps if gap <= 0.5 and gap <= _last_digit(cell) / 2]
             if size and twins and not near:
                 break
             pairs += [(cell, twin) for twin in near[:1]]

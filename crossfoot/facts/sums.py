@@ -100,11 +100,12 @@ def _signings(target: float, values: list[float]) -> Iterator[Signs]:
     reach, slack = [0.0], _slack(target)
     for count, value in enumerate(reversed(values), 1):
         gap, room = target - value, slack * count
-        if count > 1 and any(abs(gap - each) <= room for each in reach):
+        if count > 1 and min(map(abs, map(gap.__sub__, reach))) <= room:
             for rest, each in zip(product((1, -1), repeat=count - 1), reach, strict=True):
                 if abs(gap - each) <= room:
                     yield (1, *rest)
-        reach = [each + value for each in reach] + [each - value for each in reach]
+        if count < len(values):
+            reach = [each + value for each in reach] + [each - value for each in reach]
 
 
 def _slack(value: float) -> float:

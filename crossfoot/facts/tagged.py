@@ -58,6 +58,9 @@ def as_tagged(document: Document) -> Document:
         tables.append(table if same else replace(table, cells=cells))
     sentences = []
     for sentence in document.sentences:
+        if not sentence.figures:
+            sentences.append(sentence)
+            continue
         figures = tuple(_amended(f, tags.get(sentence.spot(f)), last) for f in sentence.figures)
         same = figures == sentence.figures
         sentences.append(sentence if same else replace(sentence, figures=figures))

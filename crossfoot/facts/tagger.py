@@ -35,7 +35,7 @@ FAINT = 0.002
 """A probability below this is not kept."""
 NAMED = 0.3
 """Below this, no concept is named."""
-_BATCH = 4096
+_BATCH = 128
 
 Floats = NDArray[np.float32]
 
@@ -77,10 +77,15 @@ class Tagger:
     def outputs(self, seen: Features, layer: str) -> Floats:
         arrays = self._arrays
         hashes = np.fromiter(chain.from_iterable(seen.texts), np.uint32)
+        hashes, words = np.unique(hashes, return_inverse=True)
         rows = np.searchsorted(arrays["hashes"][:-1], hashes)
-        steps = arrays["steps"][rows] * (arrays["hashes"][rows] == hashes)
-        texts = _pooled(arrays["vectors"][rows] * steps[:, None], seen.texts)
-        groups = _pooled(texts[list(chain.from_iterable(seen.groups))], seen.groups)
+        known = arrays["hashes"][rows] == hashes
+        # All the words that it does not know share one vector, of zeros.
+        vectors = np.zeros((known.sum() + 1, arrays["vectors"].shape[1]), np.float32)
+        np.multiply(arrays["vectors"][rows[known]], arrays["steps"][rows[known], None], vectors[1:])
+        texts = _pooled(vectors, (np.cumsum(known) * known)[words], seen.texts)
+        members = np.fromiter(chain.from_iterable(seen.groups), np.int64)
+        groups = _pooled(texts, members, seen.groups)
         outputs = np.empty((len(seen.items), len(arrays["out.bias"])), np.float32)
         for start in range(0, len(seen.items), _BATCH):
             items = np.array(seen.items[start : start + _BATCH])
@@ -111,21 +116,24 @@ class Tagger:
         return meanings
 
 
-def _pooled(vectors: Floats, bags: Sequence[Sequence[int]]) -> Floats:
-    """Each bag's sum, over the root of its size."""
+def _pooled(vectors: Floats, members: NDArray[np.int64], bags: Sequence[Sequence[int]]) -> Floats:
+    """Each bag's sum, over the root of its size. `members` are the bags' rows, end to end."""
     sizes = np.fromiter(map(len, bags), np.int64)
     starts = np.cumsum(sizes) - sizes
     pooled = np.zeros((len(bags), vectors.shape[1]), np.float32)
     # Bags of one size are summed at once, which is several times as fast as `reduceat`.
     for size in set(sizes.tolist()) - {0}:
         (chosen,) = np.nonzero(sizes == size)
-        pooled[chosen] = vectors[starts[chosen, None] + np.arange(size)].sum(1) / size**0.5
+        rows = members[starts[chosen] + np.arange(size)[:, None]]
+        pooled[chosen] = vectors.take(rows, 0).sum(0) / size**0.5
     return pooled
 
 
 def _softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(-1, keepdims=True))
-    chances: Floats = powers / powers.sum(-1, keepdims=True)
+    chances: Floats = logits - logits.max(-1, keepdims=True)
+    # Far lower, powers are denormal numbers, on which arithmetic is a hundred times as slow.
+    np.exp(np.maximum(chances, -40, out=chances), out=chances)
+    chances /= chances.sum(-1, keepdims=True)
     return chances
 
 

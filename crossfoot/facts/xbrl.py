@@ -14,6 +14,7 @@ from fractions import Fraction
 from html import unescape
 
 from crossfoot.document.model import Cell, Company, Document, Figure, Spot, Tag
+from crossfoot.facts.links import size_of
 
 _FRACTION = re.compile(r"<(?:ix|IX):(?i:nonfraction)\s([^<>]*)>")
 _CONTENT = re.compile(r"(?:\s|<[^/<>][^<>]*>){0,8}+([^<]{0,60})<")
@@ -125,7 +126,7 @@ def _value(content: str, form: str) -> Fraction | None:
 
 
 def _prints(item: Cell | Figure, tag: Tag) -> bool:
-    read, tagged = abs(float(item.value or 0)), abs(float(tag.value))
+    read, tagged = size_of(item), abs(tag.value.numerator) / tag.value.denominator
     return read == tagged or (item.unit is not None and abs(read * 100 - tagged) < 1e-9)
 
 
