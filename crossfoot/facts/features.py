@@ -168,7 +168,7 @@ def _standings(lines: Sequence[Line], sizes: list[list[float]]) -> list[tuple[st
     common = Counter(filter(None, years)).most_common()
     # Schedules reach years ahead, but each with few lines.
     current = max((year for year, count in common if 4 * count >= common[0][1]), default=0)
-    standings = []
+    standings: list[tuple[str, ...]] = []
     for label, each, nth, year in zip(labels, sizes, nths, years, strict=True):
         size = max(each)
         standings.append(

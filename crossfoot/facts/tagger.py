@@ -109,10 +109,20 @@ class Tagger:
         ):
             best = max(concepts, key=concepts.__getitem__, default="")
             chance = self.concepts.chance(concepts, best)
-            named = (best, chance) if chance >= NAMED else (None, 0.0)
-            sign = -1 if flipped > 0.5 else 1
-            rest = names[quantity], sure, sign, forecast * in_prose, primary * (not in_prose)
-            meanings.append(Meaning(*named, concepts, wide, balance, *rest))
+            meanings.append(
+                Meaning(
+                    concept=best if chance >= NAMED else None,
+                    probability=chance * (chance >= NAMED),
+                    concepts=concepts,
+                    company_wide=wide,
+                    balance=balance,
+                    quantity=names[quantity],
+                    quantity_probability=sure,
+                    sign=-1 if flipped > 0.5 else 1,
+                    forecast=forecast * in_prose,
+                    primary=primary * (not in_prose),
+                )
+            )
         return meanings
 
 

@@ -8,7 +8,7 @@ from crossfoot.facts.lines import MAX_ROWS
 from crossfoot.facts.model import Total
 from crossfoot.facts.sums import MAX_PARTS, SAMPLE, Figures, Sum, find_sums
 
-Heads = Sequence[Row] | Sequence[Column]
+Heads = Sequence[Row | Column]
 
 
 def find_totals(table: Table) -> tuple[Total, ...]:
