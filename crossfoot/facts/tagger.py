@@ -23,6 +23,7 @@ from crossfoot.facts import features
 from crossfoot.facts.concepts import TAGGER, Concepts
 from crossfoot.facts.features import Features
 from crossfoot.facts.model import UNKNOWN, Kind, Line, Meaning, Quantity, TableKind
+from crossfoot.facts.signs import with_named_sign
 
 SHIPPED = Path(__file__).parent.parent / "weights" / TAGGER
 
@@ -60,16 +61,15 @@ class Tagger:
         outputs = self.outputs(features.of_lines(lines, known), "lines")
         guesses, start = self._meanings(outputs), 0
         meanings: list[Meaning] = []
-        kinds: dict[int, Kind] = {}
+        chances: dict[int, Floats] = {}
         for number, own in groupby(line.table.number for line in lines):
             said = [UNKNOWN for _ in own]
             if number not in known:
                 span = slice(start, start := start + len(said))
-                chances = _softmax(outputs[span, KINDS].mean(0))
-                kinds[number] = Kind(list(TableKind)[int(chances.argmax())], float(chances.max()))
-                said = said if kinds[number].kind is TableKind.NONE else guesses[span]
+                chances[number] = _softmax(outputs[span, KINDS].mean(0))
+                said = said if chances[number].argmax() == TableKind.NONE.order else guesses[span]
             meanings += said
-        return meanings, kinds
+        return list(map(with_named_sign, lines, meanings)), _kinds(chances)
 
     def tag_figures(self, figures: Sequence[tuple[Sentence, Figure]]) -> list[Meaning]:
         return self._meanings(self.outputs(features.of_figures(figures), "figures"), in_prose=True)
@@ -124,6 +124,19 @@ class Tagger:
                 )
             )
         return meanings
+
+
+def _kinds(chances: dict[int, Floats]) -> dict[int, Kind]:
+    """A discussion summarises statements. Where the statement is absent, it is the statement."""
+    names, discussion = list(TableKind), TableKind.DISCUSSION.order
+    kinds = {at: Kind(names[own.argmax()], float(own.max())) for at, own in chances.items()}
+    present = {each.kind for each in kinds.values()}
+    for number, own in chances.items():
+        second = int(own.argsort()[-2])
+        absent = names[second].is_statement and names[second] not in present
+        if kinds[number].kind is TableKind.DISCUSSION and absent and own[second] > FAINT:
+            kinds[number] = Kind(names[second], float(own[second] + own[discussion]))
+    return kinds
 
 
 def _pooled(vectors: Floats, members: NDArray[np.int64], bags: Sequence[Sequence[int]]) -> Floats:

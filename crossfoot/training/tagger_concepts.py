@@ -13,7 +13,7 @@ from crossfoot.training.tagger_labels import Label, Labelled
 
 CONFUSED = 0.1
 """The mean probability that the tagger gives one concept on the other's lines."""
-APART = 2 / 3
+APART = 1 / 3
 """The share of the rarer one's filings in which both are tagged, with different figures."""
 
 
@@ -58,7 +58,7 @@ def _confused(known: Sequence[str], guesses: NDArray[np.float64]) -> Iterator[tu
 
 
 def _interchangeable(one: str, other: str, stated: list[dict[str, list[Label]]]) -> bool:
-    """Filers print the two under the same labels, and do not mostly need both."""
+    """Filers print the two under the same labels, and seldom need both."""
     own = [[each[name] for each in stated if name in each] for name in (one, other)]
     rarer, commoner = sorted(own, key=len)
     usual = {label.printed.lower() for labels in commoner for label in labels}
