@@ -25,7 +25,8 @@ def test_json_gives_each_cell_its_paths_scale_and_period(cli):
 def test_the_drawing_has_scale_and_period_and_notes_exceptions(cli):
     output = cli("show", "report.html", "--table", "T1").out
     assert "USD millions" in output and "2024-12-31" in output and "Pension" not in output
-    assert next(line for line in output.splitlines() if "per share" in line).endswith("  USD")
+    per_share = next(line for line in output.splitlines() if "per share" in line)
+    assert "  USD, EarningsPerShareDiluted" in per_share
 
 
 def test_find_keeps_the_rows_and_sentences_with_every_word(cli):
