@@ -43,7 +43,7 @@ def settle_periods(document: Document) -> Document:
         for figure in sentence.figures:
             if period := _in_prose(figure, sentence, calendar):
                 periods[sentence.spot(figure)] = period
-    return revised(document, "period", {s: p for s, p in periods.items() if s not in document.tags})
+    return revised(document, ("period",), {spot: (period,) for spot, period in periods.items()})
 
 
 class _Dater:
@@ -67,6 +67,8 @@ class _Dater:
         ):
             return False
         years = [period.year for period in self._printed]
+        if not years and any(find_periods(name) for c in table.columns for name in c.path):
+            return False
         return not years or year <= min(years) < max(years)
 
     def period(self, cell: Cell, meaning: Meaning) -> Period | None:

@@ -5,35 +5,38 @@ One hidden layer for lines and one for prose feed the same outputs. It needs onl
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import asdict
-from functools import cache
+from functools import lru_cache
+from io import BytesIO
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from crossfoot.document.model import Figure, Sentence
+from crossfoot.errors import CrossfootError
 from crossfoot.facts import features
-from crossfoot.facts.concepts import Concepts
+from crossfoot.facts.concepts import TAGGER, Concepts
 from crossfoot.facts.features import Features
 from crossfoot.facts.model import UNKNOWN, Kind, Line, Meaning, Quantity, TableKind
+from crossfoot.facts.signs import with_named_sign
 
-FILE = "tagger.npz"
-SHIPPED = Path(__file__).parent.parent / "weights" / FILE
+SHIPPED = Path(__file__).parent.parent / "weights" / TAGGER
 
 KINDS = slice(0, len(TableKind))
 QUANTITIES = slice(KINDS.stop, KINDS.stop + len(Quantity))
-WIDE, BALANCE, FLIPPED, FORECAST, OTHER = range(QUANTITIES.stop, QUANTITIES.stop + 5)
+WIDE, BALANCE, FLIPPED, FORECAST, PRIMARY, OTHER = range(QUANTITIES.stop, QUANTITIES.stop + 6)
 """The outputs. From `OTHER`, which is any concept that it does not know, they are concepts."""
 
 FAINT = 0.002
 """A probability below this is not kept."""
 NAMED = 0.3
 """Below this, no concept is named."""
-_BATCH = 4096
+_BATCH = 128
 
 Floats = NDArray[np.float32]
 
@@ -45,19 +48,28 @@ class Tagger:
             for name, array in arrays.items()
         }
         self.concepts = Concepts(**json.loads(self._arrays["concepts"].tobytes()))
+        if len(self._arrays["out.bias"]) != OTHER + 1 + len(self.concepts.known):
+            raise ValueError("it has other outputs")
 
-    def tag_lines(self, lines: Sequence[Line]) -> tuple[list[Meaning], dict[int, Kind]]:
-        """The meaning of each line, and the kind of each table that has any, by its number."""
+    def tag_lines(
+        self, lines: Sequence[Line], known: Container[int] = ()
+    ) -> tuple[list[Meaning], dict[int, Kind]]:
+        """The meaning of each line, and the kind of each table that has any, by its number.
+
+        The tables numbered in `known` are only looked at as the others' surroundings.
+        """
+        outputs = self.outputs(features.of_lines(lines, known), "lines")
+        guesses, start = self._meanings(outputs), 0
         meanings: list[Meaning] = []
-        kinds: dict[int, Kind] = {}
-        outputs = self.outputs(features.of_lines(lines), "lines")
-        for number, own in groupby(lines, key=lambda line: line.table.number):
-            rows = outputs[len(meanings) : len(meanings) + len(list(own))]
-            chances = _softmax(rows[:, KINDS].mean(0))
-            kinds[number] = Kind(list(TableKind)[int(chances.argmax())], float(chances.max()))
-            silent = kinds[number].kind is TableKind.NONE
-            meanings += [UNKNOWN] * len(rows) if silent else self._meanings(rows)
-        return meanings, kinds
+        chances: dict[int, Floats] = {}
+        for number, own in groupby(line.table.number for line in lines):
+            said = [UNKNOWN for _ in own]
+            if number not in known:
+                span = slice(start, start := start + len(said))
+                chances[number] = _softmax(outputs[span, KINDS].mean(0))
+                said = said if chances[number].argmax() == TableKind.NONE.order else guesses[span]
+            meanings += said
+        return list(map(with_named_sign, lines, meanings)), _kinds(chances)
 
     def tag_figures(self, figures: Sequence[tuple[Sentence, Figure]]) -> list[Meaning]:
         return self._meanings(self.outputs(features.of_figures(figures), "figures"), in_prose=True)
@@ -65,10 +77,15 @@ class Tagger:
     def outputs(self, seen: Features, layer: str) -> Floats:
         arrays = self._arrays
         hashes = np.fromiter(chain.from_iterable(seen.texts), np.uint32)
+        hashes, words = np.unique(hashes, return_inverse=True)
         rows = np.searchsorted(arrays["hashes"][:-1], hashes)
-        steps = arrays["steps"][rows] * (arrays["hashes"][rows] == hashes)
-        texts = _pooled(arrays["vectors"][rows] * steps[:, None], seen.texts)
-        groups = _pooled(texts[list(chain.from_iterable(seen.groups))], seen.groups)
+        known = arrays["hashes"][rows] == hashes
+        # All the words that it does not know share one vector, of zeros.
+        vectors = np.zeros((known.sum() + 1, arrays["vectors"].shape[1]), np.float32)
+        np.multiply(arrays["vectors"][rows[known]], arrays["steps"][rows[known], None], vectors[1:])
+        texts = _pooled(vectors, (np.cumsum(known) * known)[words], seen.texts)
+        members = np.fromiter(chain.from_iterable(seen.groups), np.int64)
+        groups = _pooled(texts, members, seen.groups)
         outputs = np.empty((len(seen.items), len(arrays["out.bias"])), np.float32)
         for start in range(0, len(seen.items), _BATCH):
             items = np.array(seen.items[start : start + _BATCH])
@@ -87,46 +104,82 @@ class Tagger:
         quantities, names = _softmax(outputs[:, QUANTITIES]), list(Quantity)
         flags = (0.5 + np.tanh(outputs[:, WIDE:OTHER] / 2) / 2).tolist()
         meanings = []
-        for concepts, (wide, balance, flipped, forecast), quantity, sure in zip(
+        for concepts, (wide, balance, flipped, forecast, primary), quantity, sure in zip(
             found, flags, quantities.argmax(1).tolist(), quantities.max(1).tolist(), strict=True
         ):
             best = max(concepts, key=concepts.__getitem__, default="")
             chance = self.concepts.chance(concepts, best)
-            named = (best, chance) if chance >= NAMED else (None, 0.0)
-            sign = -1 if flipped > 0.5 else 1
-            rest = names[quantity], sure, sign, forecast * in_prose
-            meanings.append(Meaning(*named, concepts, wide, balance, *rest))
+            meanings.append(
+                Meaning(
+                    concept=best if chance >= NAMED else None,
+                    probability=chance * (chance >= NAMED),
+                    concepts=concepts,
+                    company_wide=wide,
+                    balance=balance,
+                    quantity=names[quantity],
+                    quantity_probability=sure,
+                    sign=-1 if flipped > 0.5 else 1,
+                    forecast=forecast * in_prose,
+                    primary=primary * (not in_prose),
+                )
+            )
         return meanings
 
 
-def _pooled(vectors: Floats, bags: Sequence[Sequence[int]]) -> Floats:
-    """Each bag's sum, over the root of its size."""
+def _kinds(chances: dict[int, Floats]) -> dict[int, Kind]:
+    """A discussion summarises statements. Where the statement is absent, it is the statement."""
+    names, discussion = list(TableKind), TableKind.DISCUSSION.order
+    kinds = {at: Kind(names[own.argmax()], float(own.max())) for at, own in chances.items()}
+    present = {each.kind for each in kinds.values()}
+    for number, own in chances.items():
+        second = int(own.argsort()[-2])
+        absent = names[second].is_statement and names[second] not in present
+        if kinds[number].kind is TableKind.DISCUSSION and absent and own[second] > FAINT:
+            kinds[number] = Kind(names[second], float(own[second] + own[discussion]))
+    return kinds
+
+
+def _pooled(vectors: Floats, members: NDArray[np.int64], bags: Sequence[Sequence[int]]) -> Floats:
+    """Each bag's sum, over the root of its size. `members` are the bags' rows, end to end."""
     sizes = np.fromiter(map(len, bags), np.int64)
     starts = np.cumsum(sizes) - sizes
     pooled = np.zeros((len(bags), vectors.shape[1]), np.float32)
     # Bags of one size are summed at once, which is several times as fast as `reduceat`.
     for size in set(sizes.tolist()) - {0}:
         (chosen,) = np.nonzero(sizes == size)
-        pooled[chosen] = vectors[starts[chosen, None] + np.arange(size)].sum(1) / size**0.5
+        rows = members[starts[chosen] + np.arange(size)[:, None]]
+        pooled[chosen] = vectors.take(rows, 0).sum(0) / size**0.5
     return pooled
 
 
 def _softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(-1, keepdims=True))
-    chances: Floats = powers / powers.sum(-1, keepdims=True)
+    chances: Floats = logits - logits.max(-1, keepdims=True)
+    # Far lower, powers are denormal numbers, on which arithmetic is a hundred times as slow.
+    np.exp(np.maximum(chances, -40, out=chances), out=chances)
+    chances /= chances.sum(-1, keepdims=True)
     return chances
 
 
-def save(path: Path, arrays: Mapping[str, Any], concepts: Concepts) -> None:
+def packed(arrays: Mapping[str, Any], concepts: Concepts) -> bytes:
+    file = BytesIO()
     text = np.frombuffer(json.dumps(asdict(concepts)).encode(), np.uint8)
-    with path.open("wb") as file:
-        np.savez(file, concepts=text, **arrays)
+    np.savez(file, concepts=text, **arrays)
+    return file.getvalue()
 
 
-@cache
 def load_tagger(path: Path = SHIPPED) -> Tagger | None:
     """None where there is no such file."""
-    if not path.is_file():
-        return None
-    with np.load(path, allow_pickle=False) as arrays:
-        return Tagger(dict(arrays))
+    return _load(path, path.stat().st_mtime_ns) if path.is_file() else None
+
+
+@lru_cache(maxsize=2)
+def _load(path: Path, written: int) -> Tagger:
+    """`written` is part of the key, so that a tagger trained anew is loaded anew."""
+    try:
+        with np.load(path, allow_pickle=False) as arrays:
+            return Tagger(dict(arrays))
+    except (OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile) as error:
+        raise CrossfootError(
+            f"The tagger in {path} is damaged, or is of another release. "
+            "Copy the whole folder again, train it again, or reinstall Crossfoot."
+        ) from error

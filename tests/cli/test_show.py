@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+from tests.facts.filings import page, statement
+
 
 def cells(output, table):
     return {cell["address"]: cell for cell in json.loads(output)["tables"][table]["cells"]}
@@ -23,7 +25,8 @@ def test_json_gives_each_cell_its_paths_scale_and_period(cli):
 def test_the_drawing_has_scale_and_period_and_notes_exceptions(cli):
     output = cli("show", "report.html", "--table", "T1").out
     assert "USD millions" in output and "2024-12-31" in output and "Pension" not in output
-    assert next(line for line in output.splitlines() if "per share" in line).endswith("  USD")
+    per_share = next(line for line in output.splitlines() if "per share" in line)
+    assert "  USD, EarningsPerShareDiluted" in per_share
 
 
 def test_find_keeps_the_rows_and_sentences_with_every_word(cli):
@@ -65,3 +68,10 @@ def test_the_example_report_foots(cli):
             for total, rows in totals.items():
                 terms = [values[f"{column}{abs(row)}"] * (1 if row > 0 else -1) for row in rows]
                 assert values[f"{column}{total}"] == sum(terms)
+
+
+def test_show_gives_a_tables_kind_and_each_rows_concept(cli):
+    Path("filing.html").write_text(page(statement()))
+    shown = cli("show", "filing.html").out.splitlines()
+    assert any("[income statement]" in line for line in shown)
+    assert any("Net loss" in line and line.endswith("NetIncomeLoss") for line in shown)
