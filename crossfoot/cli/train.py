@@ -11,8 +11,10 @@ from crossfoot.explain.words import printable
 from crossfoot.facts.concepts import TAGGER
 from crossfoot.training.recipe import MAPPINGS, SHARES, TERMS, Recipe, TrainingError
 
-FINE_TUNING = {"generator_examples": 256, "learning_rate": 3e-5}
+FINE_TUNING = {"generator_examples": 256, "learning_rate": 3e-5, "synthetic": 600}
 """The defaults for a user's own examples alone: enough to learn them, and to forget little."""
+FRAME_TUNING = 2048
+"""The frame's examples where there are corrections. Most are made up, so that it forgets little."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, required=True, help="the new model folder; a stopped run resumes")
     add("--data", type=Path, help="a folder of public sets: finqa/, tatqa/, hitab/ and so on")
     add("--examples", type=Path, nargs="+", dest="saved", metavar="FILE", help="saved examples")
-    add("--filings", type=Path, metavar="FOLDER", help="filings with inline XBRL, for the tagger")
+    add("--filings", type=Path, metavar="FOLDER", help="filings with inline XBRL")
     add("--leave-out", type=_count, nargs="+", default=[], metavar="CIK", help="filers to skip")
     add(
         "--from",
@@ -31,7 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--generator-base", metavar="NAME", help="with --from base: a BERT-like encoder")
     add("--retriever-base", metavar="NAME", help="likewise, with the same vocabulary")
-    add("--no-calibration", dest="calibrate", action="store_false", help="leave the dev sets alone")
+    add(
+        "--no-calibration",
+        dest="calibrate",
+        action="store_false",
+        help="keep the judge; score nothing",
+    )
     add("--seed", type=int)
     add("--device", choices=("cpu", "cuda"))
 
@@ -39,9 +46,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--generator-examples", type=_count, metavar="N", help="examples seen, with repeats")
     add("--encoder-examples", type=_count, metavar="N", help="likewise, by the retriever's encoder")
     add("--scorer-examples", type=_count, metavar="N", help="likewise, by the retriever's scorer")
+    add("--frame-examples", type=_count, metavar="N", help="likewise, by the frame's network")
+    add("--judge-examples", type=_count, metavar="N", help="set-aside questions to fit the judge")
     add("--tagger-epochs", type=_count, metavar="N", help="passes over --filings")
     add("--minutes", type=_positive, help="finish the generator's schedule within this time")
-    add("--synthetic", type=_count, metavar="N", help="synthetic questions to make from --data")
+    add("--synthetic", type=_count, metavar="N", help="questions to make about --filings")
     add("--share", type=_share, nargs="+", default=[], metavar="SET=N", help="how often to draw")
     add("--learning-rate", type=_positive, metavar="RATE")
 
@@ -93,18 +102,23 @@ def _check_is_free(out: Path) -> None:
 
 
 def recipe_of(args: argparse.Namespace) -> Recipe:
-    from crossfoot.modeling.folder import SHIPPED
+    from crossfoot.modeling.folder import SHIPPED, ModelFolder
 
     if not (args.data or args.saved or args.filings):
         raise TrainingError("There is nothing to train on. Give --data, --examples or --filings.")
     if args.origin == "base" and not (args.data or args.saved):
-        raise TrainingError("Filings train only the tagger. With --from base, give --data too.")
+        raise TrainingError(
+            "Filings alone train only the tagger. With --from base, give --data too."
+        )
     recipe = Recipe(shares=SHARES | dict(args.share))
     if args.origin != "base":
         if args.generator_base or args.retriever_base:
             raise TrainingError("A model folder has its own encoders. Add --from base.")
         start = SHIPPED if args.origin == "shipped" else Path(args.origin)
+        # A few corrections can adjust a frame, but not teach one from nothing.
+        framing = FRAME_TUNING if args.saved and "frame" in ModelFolder(start).knows else 0
         recipe = replace(recipe, start=start, encoder_examples=0, scorer_examples=0)
+        recipe = replace(recipe, frame_examples=framing)
         recipe = recipe if args.data else replace(recipe, **FINE_TUNING)  # type: ignore[arg-type]
         if not (args.data or args.saved):
             recipe = replace(recipe, generator_examples=0)

@@ -132,7 +132,8 @@ def _sources(recipe: Recipe) -> Iterator[tuple[str, Examples]]:
             own.kept += part.kept
             own.dropped += part.dropped
         yield "saved", own
-        yield "likes", Examples("likes", [e for each in own.kept for e in taught.likes(each)])
+        if "likes" in wanted:
+            yield "likes", Examples("likes", [e for each in own.kept for e in taught.likes(each)])
     if "filings" in wanted and (paths := _filings(recipe, aside=False)[: recipe.synthetic // EACH]):
         yield (
             "filings",

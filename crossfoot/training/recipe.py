@@ -47,7 +47,7 @@ class Recipe:
     generator_examples: int = 100_000
     """With the three above, how many examples each network sees, repeats included."""
     judge_examples: int = 4_000
-    """Questions on what was set aside from training. With 0, the judge is kept as it is."""
+    """Questions on what was set aside from training. With 0, or no filings, the judge is kept."""
     minutes: float | None = None
     """Ends the generator's schedule by then, if its examples have not. Not repeatable."""
     learning_rate: float = 1.7e-4

@@ -58,8 +58,9 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
     facts |= {"judge": earlier["judge"]} if "judge" in earlier else {}
     write_folder(out, files, facts)
     if examples and recipe.data and recipe.calibrate:
-        facts |= judged(out, corpus.judge_questions(examples, recipe), recipe.seed, report)
-        write_folder(out, files, facts)
+        if recipe.filings and recipe.judge_examples:
+            facts |= judged(out, corpus.judge_questions(examples, recipe), recipe.seed, report)
+            write_folder(out, files, facts)
         write_folder(out, files, facts | {"scores": assess(out, recipe.data, report)})
     shutil.rmtree(checkpoints, ignore_errors=True)
 
@@ -76,8 +77,7 @@ def _fit_networks(
         learn = partial(fit, folder=checkpoints, pool=pool, report=report)
         if recipe.encoder_examples:
             learn(stages.encoder_stage(networks, examples, recipe))
-        # A few corrections can adjust a frame, but not teach one from nothing.
-        if recipe.frame_examples and (networks.frame or recipe.data):
+        if recipe.frame_examples:
             learn(stages.frame_stage(networks, corpus.frame_questions(examples, recipe), recipe))
         headers = Graph(networks.headers_graph(), 1)
         vectors = Vectors(networks.tokenizer, headers, 1_000_000)
@@ -115,7 +115,7 @@ def _described(recipe: Recipe) -> str:
 
 def _record(recipe: Recipe, examples: corpus.Corpus, progress: Progress) -> dict[str, Any]:
     """What the manifest says of this run. It may be shared, so it names no path."""
-    private = {"data", "filings", "saved", "start", "calibrate"}
+    private = {"data", "filings", "saved", "start", "calibrate", "leave_out"}
     for base in ("generator_base", "retriever_base"):
         if recipe.start or Path(getattr(recipe, base)).exists():
             private.add(base)

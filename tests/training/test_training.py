@@ -16,6 +16,7 @@ from crossfoot.pipeline.model import load_model
 from crossfoot.training import loop, stages
 from crossfoot.training.corpus import Corpus
 from crossfoot.training.networks import Networks
+from crossfoot.training.prepared import Prepared
 from crossfoot.training.recipe import Recipe, TrainingError
 from crossfoot.training.run import train
 from tests.training.conftest import LESSONS, TABLE
@@ -28,6 +29,8 @@ def recipe(base, lessons):
         generator_base=base,
         retriever_base=base,
         encoder_examples=48,
+        frame_examples=0,
+        shares={"saved": 1},
         scorer_examples=256,
         generator_examples=96,
         learning_rate=5e-4,
@@ -121,7 +124,9 @@ def shipped():
 def batch_of(networks, examples):
     corpus = Corpus({"saved": Examples("saved", examples)}, {"saved": 1}, 0)
     recipe = Recipe(generator_examples=1)
-    stage = stages.generator_stage(networks, load_model().retriever, corpus, recipe)
+    model = load_model()
+    prepared = Prepared(model.reader, model.retriever.vectors, model.glossary)
+    stage = stages.generator_stage(networks, model.retriever, prepared, corpus, recipe)
     return stage.round(0).batches[0][0].arrays
 
 
@@ -145,7 +150,7 @@ def test_the_shipped_weights_give_the_same_outputs_in_onnx_and_in_torch(shipped,
     steps = arrays["chosen"], arrays["links"]
     with torch.no_grad():
         ours = shipped.decoder.eval()(*shipped.encoder.eval()(*inputs), *steps)
-        header = shipped.headers.eval()(inputs[0])
+        header, _ = shipped.headers.eval()(inputs[0])
     encoded = Graph(folder.read("encoder.onnx"))(*(array.numpy() for array in inputs))
     (theirs,) = Graph(folder.read("decoder.onnx"))(*encoded, *(array.numpy() for array in steps))
     real = arrays["allowed"].any(2)
@@ -154,7 +159,7 @@ def test_the_shipped_weights_give_the_same_outputs_in_onnx_and_in_torch(shipped,
         for logits in (ours, torch.from_numpy(theirs))
     )
     assert (one - other).abs().max() < 0.05
-    (vector,) = Graph(folder.read("headers.onnx"))(inputs[0].numpy())
+    vector, _ = Graph(folder.read("headers.onnx"))(inputs[0].numpy())
     assert np.vdot(vector, header.numpy()) > 0.995
 
 
