@@ -11,16 +11,15 @@ from dataclasses import dataclass
 from crossfoot.document.model import Document, Period
 from crossfoot.executor.terms import Term, node, program_of, value_of
 from crossfoot.grammar.syntax import Constant, Program
+from crossfoot.pipeline.gathering import Gatherer
 from crossfoot.pipeline.linking import Linker
 from crossfoot.pipeline.operands import Operands
 from crossfoot.pipeline.periods import Asked, Pair
 from crossfoot.pipeline.series import Series, combined
-from crossfoot.question.analysis import literal
 from crossfoot.question.frame import Frame
-from crossfoot.question.task import Across, Answer, Gather, Join, Lean, Manner, Move, Test
+from crossfoot.question.task import Across, Answer, Join, Lean, Manner, Move, Test
 
-_ZERO, _ONE = Constant("0"), Constant("1")
-_STATISTICS = {Gather.SUM: "sum", Gather.AVERAGE: "average", Gather.MEDIAN: "median"}
+_ONE = Constant("1")
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class Composer:
     def __init__(self, document: Document, frame: Frame, linker: Linker) -> None:
         self._document, self._frame, self._linker = document, frame, linker
         self._task, self._high = frame.task, frame.task.lean is Lean.HIGH
+        self._gatherer = Gatherer(frame)
         self._periods: list[Period] = []
 
     def programs(self) -> Iterator[Composed]:
@@ -59,10 +59,10 @@ class Composer:
         if not values:
             return None
         if task.across:
-            return self._gathered(values, [values[position] for position in left_out])
+            return self._gatherer.gathered(values, [values[position] for position in left_out])
         if task.join is Join.VERSUS:
             return node("greater", *(values if self._high else values[::-1]))
-        return self._tested(values[0]) if task.answer is Answer.TRUTH else values[0]
+        return self._gatherer.tested(values[0]) if task.answer is Answer.TRUTH else values[0]
 
     def _values(self, series: Sequence[Series]) -> list[Term]:
         """One for each series, all in the same periods."""
@@ -116,62 +116,9 @@ class Composer:
         if len(values) < max(len(found), 2) or not frame.excluded_years <= set(years):
             return None
         if tested:
-            chosen = self._chosen([term for p in periods if (term := tested.at(p))])
+            chosen = self._gatherer.chosen([term for p in periods if (term := tested.at(p))])
             return chosen and node("sum", node("where", node("set", *values), chosen))
         left_out = [
             v for v, year in zip(values, years, strict=True) if year in frame.excluded_years
         ]
-        return self._gathered(values, left_out)
-
-    def _chosen(self, values: Sequence[Term]) -> Term | None:
-        members = node("set", *values)
-        if self._task.test:
-            return self._passing(members)
-        return node("top" if self._high else "bottom", members, _ONE)
-
-    def _gathered(self, values: Sequence[Term], left_out: Sequence[Term]) -> Term | None:
-        gather, rank, high = self._task.gather, self._frame.rank, self._high
-        members: Term | None = node("set", *values)
-        if left_out:
-            members = node("drop", node("set", *values), *left_out)
-        if members and self._task.test:
-            members = self._passing(members)
-        if not members:
-            return None
-        spread = [members] if left_out or self._task.test else values
-        if gather in _STATISTICS:
-            return node(_STATISTICS[gather], *spread)
-        if gather in (Gather.EXTREME, Gather.WHICH):
-            prefix = "arg" * (gather is Gather.WHICH)
-            if rank:
-                return node(
-                    prefix + ("largest" if high else "smallest"), members, Constant(str(rank))
-                )
-            return node(prefix + ("max" if high else "min"), *spread)
-        if gather in (Gather.TOP, Gather.TOP_SUM) and rank:
-            leading = node("top" if high else "bottom", members, Constant(str(rank)))
-            return node("labels" if gather is Gather.TOP else "sum", leading)
-        if gather in (Gather.COUNT, Gather.LABELS):
-            return node("count" if gather is Gather.COUNT else "labels", members)
-        return members if gather is Gather.EACH else None
-
-    def _passing(self, members: Term) -> Term | None:
-        test, bounds = self._task.test, [literal(figure) for figure in self._frame.figures]
-        if test is Test.BETWEEN and len(bounds) == 2:
-            return node("at_most", node("at_least", members, bounds[0]), bounds[1])
-        if test is Test.BETWEEN or len(bounds) > 1:
-            return None
-        if test is Test.EQUAL:
-            return node("keep", members, *bounds) if bounds else None
-        names = ("above", "below") if test is Test.BEYOND else ("at_least", "at_most")
-        return node(names[not self._high], members, bounds[0] if bounds else _ZERO)
-
-    def _tested(self, value: Term) -> Term | None:
-        test, bounds = self._task.test, [literal(figure) for figure in self._frame.figures]
-        if test is Test.EQUAL:
-            return node("equal", value, *bounds) if len(bounds) == 1 else None
-        if test is Test.BEYOND and len(bounds) < 2:
-            sides = [value, bounds[0] if bounds else _ZERO]
-            return node("greater", *(sides if self._high else sides[::-1]))
-        passing = self._passing(node("set", value)) if test else None
-        return passing and node("greater", node("count", passing), _ZERO)
+        return self._gatherer.gathered(values, left_out)

@@ -57,14 +57,14 @@ class Gatherer:
         if test is Test.EQUAL:
             return node("keep", members, *bounds) if bounds else None
         names = ("above", "below") if test is Test.BEYOND else ("at_least", "at_most")
-        return node(names[not self._high], members, *bounds or [_ZERO])
+        return node(names[not self._high], members, bounds[0] if bounds else _ZERO)
 
     def tested(self, value: Term) -> Term | None:
         test, bounds = self._task.test, [literal(figure) for figure in self._frame.figures]
         if test is Test.EQUAL:
             return node("equal", value, *bounds) if len(bounds) == 1 else None
         if test is Test.BEYOND and len(bounds) < 2:
-            sides = [value, *(bounds or [_ZERO])]
+            sides = [value, bounds[0] if bounds else _ZERO]
             return node("greater", *(sides if self._high else sides[::-1]))
         passing = self._passing(node("set", value)) if test else None
         return passing and node("greater", node("count", passing), _ZERO)
