@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from crossfoot.evaluation.case import Case
     from crossfoot.evaluation.report import Outcome
 
-_SETS = ("questions", "finqa", "tatqa", "hitab", "multihiertt")
+_SETS = ("questions", "finqa", "convfinqa", "tatqa", "hitab", "multihiertt")
 
 Each = TypeVar("Each")
 
@@ -71,9 +71,13 @@ def _score_questions(args: argparse.Namespace) -> None:
 def _score_set(args: argparse.Namespace) -> None:
     from crossfoot.evaluation.report import miss, outcome, summary
 
-    cases, outcomes = _cases(args), []
+    cases = _cases(args)
+    outcomes: list[Outcome] = []
     for case in _tracked(cases, len(cases)):
-        answer = crossfoot.ask(case.document, case.question, min_confidence=0, model=args.model)
+        after = outcomes[-1].answer if case.follows else None
+        answer = crossfoot.ask(
+            case.document, case.question, after=after, min_confidence=0, model=args.model
+        )
         outcomes.append(outcome(case, answer, every_recall=args.set == "finqa"))
     _print(args, summary(outcomes), (miss(each) for each in outcomes if each.cause))
     if args.predictions:

@@ -30,6 +30,8 @@ class Case:
     """The entry of the set's prediction file."""
     restates: Callable[[Trace], bool] = field(default=lambda trace: False)
     """Whether gold gives this same answer in other words. It never counts towards a score."""
+    follows: bool = False
+    """Whether it is a later turn of the conversation that the case before it belongs to."""
 
     def judge(self, answer: Answer | Trace) -> bool:
         """Whether the best guess is right, by the set's main metric."""

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -93,7 +93,7 @@ def _case(line: str, place: str, folder: Path) -> Record:
 def results(cases: Sequence[Record], reports: Path | None, model: Path | None) -> Iterator[Result]:
     @lru_cache(maxsize=8)
     def read(*paths: Path) -> Document:
-        return crossfoot.read(paths[0])
+        return crossfoot.read(paths)
 
     for case in cases:
         try:
@@ -102,9 +102,13 @@ def results(cases: Sequence[Record], reports: Path | None, model: Path | None) -
                 document = read(*((reports or case["folder"]) / str(name) for name in names))
             else:
                 document = to_document(case.get("table"), case.get("text"))
-            given = guess = crossfoot.ask(document, case["question"], model=model)
+            last = None
+            for earlier in case.get("after", ()):
+                last = crossfoot.ask(document, earlier, after=last, model=model)
+            ask = partial(crossfoot.ask, document, case["question"], after=last, model=model)
+            given = guess = ask()
             if given.status != "answered":
-                guess = crossfoot.ask(document, case["question"], min_confidence=0, model=model)
+                guess = ask(min_confidence=0)
         except CrossfootError as error:
             raise DatasetError(f"{case['place']}: {error}") from None
         yield Result(case, given, guess)

@@ -9,12 +9,12 @@ from crossfoot.errors import CrossfootError
 from crossfoot.pipeline.company import for_report
 from crossfoot.pipeline.decision import Hearing, decide
 from crossfoot.pipeline.features import features_of
+from crossfoot.pipeline.following import in_turn
 from crossfoot.pipeline.hearer import Hearer
 from crossfoot.pipeline.model import Model, load_model
 from crossfoot.pipeline.proposals import propose
 from crossfoot.pipeline.readings import execute_all
 from crossfoot.pipeline.result import Answer
-from crossfoot.pipeline.routing import routed
 from crossfoot.question.frame import Frame
 from crossfoot.question.glossary import load_glossary
 from crossfoot.readers.inputs import to_document
@@ -47,6 +47,7 @@ def ask(
     document: Document,
     question: str,
     *,
+    after: Answer | None = None,
     min_confidence: float | None = None,
     model: Folder | None = None,
     glossary: Folder | None = None,
@@ -55,17 +56,21 @@ def ask(
 
     Under `min_confidence`, by default the model's own threshold, the answer is "unsure"; 0 asks
     for the best guess whenever there is one. `model` is a folder that `crossfoot train` wrote,
-    and `glossary` a file of further synonyms and formulas.
+    and `glossary` a file of further synonyms and formulas. With `after`, an earlier answer, the
+    question may be a follow-up, and the answer's `question` is the whole of it as understood.
     """
-    _check(document, question, min_confidence)
+    check_question(document, question, min_confidence)
+    if not isinstance(after, Answer | None):
+        raise CrossfootError(f"after takes an Answer, not {type(after).__name__}. Pass the last.")
     loaded = load_model(model)
     hearer = Hearer(
         partial(loaded.reader.read, glossary=load_glossary(glossary, loaded.glossary)),
         lambda report, frame: decide(hear(loaded, report, frame), loaded.judge, min_confidence),
         loaded.judge.threshold if min_confidence is None else min_confidence,
         loaded.judge.threshold,
+        loaded.reader.asking,
     )
-    return routed(hearer, document, hearer.read(" ".join(question.split())))
+    return in_turn(hearer, document, hearer.read(" ".join(question.split())), after)
 
 
 def hear(model: Model, document: Document, frame: Frame) -> Hearing:
@@ -76,7 +81,7 @@ def hear(model: Model, document: Document, frame: Frame) -> Hearing:
     return Hearing(document, frame, proposals, readings, features_of(readings, proposals), failure)
 
 
-def _check(document: object, question: object, min_confidence: object) -> None:
+def check_question(document: object, question: object, min_confidence: object) -> None:
     if not isinstance(document, Document):
         raise CrossfootError(
             f"ask takes a Document, not {type(document).__name__}. Use crossfoot.read(path) for a "

@@ -111,7 +111,7 @@ def _joined(
         return Answer.not_found(error_line(error))
     if traces[0].unit is None and trace.unit in ("percent", "points") and not frame.task.join:
         trace = trace.with_unit(None)
-    periods = [listed(filter(None, (s.item.period for s in each.sources))) for each in traces]
+    periods = [listed(part.periods) for part in parts]
     notes = [f"{filers[n].title}: {period}." for n, period in enumerate(periods) if period]
     return hearer.built_on(trace, parts, notes=notes if len(set(periods)) > 1 else ())
 

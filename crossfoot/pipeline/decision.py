@@ -1,7 +1,7 @@
 """Whether to give the best reading as the answer, show it as unsure, or say what is missing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import shorten
 from typing import Any
 
@@ -57,10 +57,12 @@ def decide(hearing: Hearing, judge: Judge, min_confidence: float | None) -> Answ
     )
     shared |= {"alternatives": shown[1:]}
     shared["notes"] = tuple(dict.fromkeys(filter(None, (*notes, best.review.time.note, absence))))
+    periods = tuple(best.review.time.periods)
     if confidence >= threshold:
-        return Answer.answered(trace, confidence, **shared)
+        return replace(Answer.answered(trace, confidence, **shared), periods=periods)
     reason = f"The best reading is under the confidence threshold of {threshold:.0%}."
-    return Answer.unsure(trace, confidence, f"{reason} {best.review.doubt or ''}".strip(), **shared)
+    reason = f"{reason} {best.review.doubt or ''}".strip()
+    return replace(Answer.unsure(trace, confidence, reason, **shared), periods=periods)
 
 
 def _absence(hearing: Hearing, best: Reading) -> str | None:

@@ -1,6 +1,6 @@
 """What the stages that divide a question up need, in order to put each part to one report."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -20,6 +20,8 @@ class Hearer:
     """The `min_confidence` in force."""
     usual: float
     """The model's own."""
+    common: Collection[str]
+    """The stems with which questions ask, and name nothing."""
 
     def is_sure(self, answer: Answer) -> bool:
         """Whether to look no further. A low `min_confidence` must not settle for a worse answer."""

@@ -45,13 +45,19 @@ def as_restated(answer: Answer, filer: Filer, frame: Frame) -> Answer:
     if not latest:
         return replace(answer, notes=(*notes, *trace.notes))
     best, first = (_with(trace, cells, frame) for cells in (latest, other))
-    shared = {"question": answer.question, "notes": notes, "evidence": answer.evidence}
-    others = [*([Alternative(first)] if first else []), *answer.alternatives]
+    others = (*([Alternative(first)] if first else []), *answer.alternatives)
+    answer = replace(answer, notes=(*notes, *(best or trace).notes), alternatives=others)
     if best and is_settled:
-        return Answer.answered(best, answer.confidence, alternatives=others, **shared)  # type: ignore[arg-type]
-    reason = "The files disagree on a figure, and nothing shows which of them to take."
+        return replace(answer, trace=best)
     confidence = (answer.confidence or 0) / 2
-    return Answer.unsure(best or trace, confidence, reason, alternatives=others, **shared)  # type: ignore[arg-type]
+    return replace(
+        answer,
+        status="unsure",
+        trace=None,
+        confidence=confidence,
+        reason="The files disagree on a figure, and nothing shows which of them to take.",
+        alternatives=(Alternative(best or trace, confidence), *others),
+    )
 
 
 def _printings(source: Source, filer: Filer) -> Iterator[tuple[Document, Cell]]:

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal, TypedDict
+from typing import TYPE_CHECKING, Literal, TypedDict
 
-from crossfoot.document.model import Document
+from crossfoot.document.model import Document, Period
 from crossfoot.errors import CrossfootError
 from crossfoot.executor.display import Value
 from crossfoot.executor.interpreter import run
@@ -15,6 +15,9 @@ from crossfoot.executor.trace import Source, Trace, TracedStep, json_value
 from crossfoot.grammar.parser import parse
 from crossfoot.grammar.printer import operand_text
 from crossfoot.grammar.syntax import Program, Reference
+
+if TYPE_CHECKING:
+    from crossfoot.pipeline.turns import Turn
 
 Status = Literal["answered", "unsure", "not_found"]
 Evidence = tuple[tuple[Reference, float], ...]
@@ -90,6 +93,10 @@ class Answer:
     document: Document | None = field(default=None, compare=False)
     evidence: Evidence = ()
     """What was retrieved, with scores, the best first."""
+    periods: tuple[Period, ...] = ()
+    """Those that the best reading is about: a quarter, though it was worked out from a year."""
+    turns: tuple["Turn", ...] = field(default=(), compare=False)
+    """The conversation up to and with this question, which a follow-up builds on."""
 
     @classmethod
     def answered(

@@ -46,6 +46,18 @@ def routed(hearer: Hearer, document: Document, frame: Frame) -> Answer:
     return replace(_of_several(hearer, document, frame), document=document, question=frame.text)
 
 
+def with_company(document: Document, frame: Frame) -> Frame:
+    """With the one company that it names marked as that, so that a follow-up can keep it."""
+    if not document.reports:
+        return frame
+    spans, named = mentions(frame, filers_in(document))
+    if len(named) != 1 or named[0].span.role is Role.COMPANY:
+        return frame
+    return reworded(
+        frame, (replace(s, role=Role.COMPANY) if s is named[0].span else s for s in spans)
+    )
+
+
 def views(document: Document, frame: Frame) -> Iterator[tuple[Document, Frame]]:
     """Where to look for what bears on a question: the aptest filings of each company meant."""
     if not document.reports:

@@ -67,7 +67,7 @@ class Reader:
     ) -> None:
         """The network takes its word vectors from `headers`, the retriever's encoder."""
         self._tokenizer, self._headers, self._network = tokenizer, headers, network
-        self._senses, self._asking = knows["senses"], frozenset(knows["asking"])
+        self._senses, self.asking = knows["senses"], frozenset(knows["asking"])
 
     def read(self, text: str, glossary: Glossary) -> Frame:
         tokens = tokens_of(self._tokenizer, text)
@@ -97,7 +97,7 @@ class Reader:
         asking = stems(" ".join((*frame.texts(Role.ASKING), *brief)))
         return replace(
             frame,
-            strange=frozenset(s for s in asking - self._asking if s.isalpha()),
+            strange=frozenset(s for s in asking - self.asking if s.isalpha()),
             certainty=certainty,
             rivals=tuple(rivals),
             clarity=float(min(clear, default=1.0)),

@@ -8,7 +8,7 @@ from crossfoot.document.periods import When
 from crossfoot.question.frame import Frame, frame_of
 from crossfoot.question.periods import Kind, asked_periods
 from crossfoot.question.roles import Role, Span
-from crossfoot.question.task import Gather, Join, Move, Task
+from crossfoot.question.task import Across, Answer, Gather, Join, Manner, Move, Task
 
 TIMES = (Role.PERIOD, Role.BASE_PERIOD)
 _CLINGING = tuple("?,.;:!)%'’")
@@ -28,6 +28,7 @@ _JOINS = {
     Join.RATIO: "divided by",
     Join.PRODUCT: "times",
 }
+_UNSAID = frozenset({Role.BASE_MEMBER, Role.FIGURE, Role.RANK, Role.ROWS, Role.TESTED})
 _LENGTHS = {1: "month", 3: "three months", 6: "six months", 9: "nine months", 12: "twelve months"}
 
 
@@ -81,6 +82,22 @@ def plainly(frame: Frame, spans: Sequence[Span], task: Task) -> Frame:
         Span(Role.ASKING, "?"),
     ]
     return reworded(frame, parts, task)
+
+
+def is_plain(task: Task, spans: Sequence[Span]) -> bool:
+    """Whether `plainly` can say all of it."""
+    roles = [span.role for span in spans]
+    is_gathered = task.across is Across.PERIODS and task.gather in _GATHERS
+    is_one = task.answer is Answer.NUMBER and (is_gathered or not task.across)
+    is_said = task.manner is not Manner.FREE and task.join in (Join.ONE, Join.SUM, *_JOINS)
+    return is_one and is_said and roles.count(Role.MEMBER) < 2 and _UNSAID.isdisjoint(roles)
+
+
+def in_brief(frame: Frame) -> str:
+    """As a part of a longer question: "revenue in 2024"."""
+    if frame.defining or not (frame.subjects and is_plain(frame.task, frame.spans)):
+        return f'"{frame.text}"'
+    return plainly(frame, frame.spans, frame.task).text.removeprefix("What was ").rstrip("?")
 
 
 def _with_preposition(period: str) -> str:

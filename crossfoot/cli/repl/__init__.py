@@ -11,7 +11,7 @@ from crossfoot.cli.repl.shell import Shell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, nargs="?", metavar="FILE", help="the report to load")
+    parser.add_argument("files", type=Path, nargs="*", metavar="FILE", help="the reports to load")
     add_question_options(parser)
     add_file_options(parser)
 
@@ -19,17 +19,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     shell = Shell(args)
     if not sys.stdin.isatty():
-        return _run_script(shell, args.file)
+        return _run_script(shell, args.files)
     from crossfoot.cli.repl.prompt import converse
 
-    converse(shell, args.file)
+    converse(shell, args.files)
     return Exit.OK
 
 
-def _run_script(shell: Shell, file: Path | None) -> int:
+def _run_script(shell: Shell, files: list[Path]) -> int:
     """A faulty line does not stop the rest, but shows in the exit status."""
-    if file:
-        shell.commands.open(file)
+    if files:
+        shell.commands.open(*files)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
     for number, line in enumerate(sys.stdin, 1):

@@ -11,7 +11,7 @@ from rich.text import Text
 
 import crossfoot
 from crossfoot.cli.options import question_options
-from crossfoot.cli.reading import read_file
+from crossfoot.cli.reading import read_files
 from crossfoot.cli.repl.editing import swapped, typed_operand, typed_target
 from crossfoot.cli.repl.state import State, UsageError
 from crossfoot.cli.screen import Screen
@@ -23,7 +23,13 @@ from crossfoot.executor.solving import solve
 from crossfoot.executor.spreadsheet import formula
 from crossfoot.executor.symbolic import equivalent, symbolic_form
 from crossfoot.executor.trace import Trace
-from crossfoot.explain.document import contents_lines, selection_lines, summary_line, table_numbered
+from crossfoot.explain.document import (
+    contents_lines,
+    file_lines,
+    selection_lines,
+    summary_line,
+    table_numbered,
+)
 from crossfoot.explain.excerpt import Excerpt
 from crossfoot.explain.grid import text
 from crossfoot.explain.search import find_rows, find_sentences
@@ -46,9 +52,9 @@ class Commands:
         self._inputs: list[Path | None] = [args.glossary]
         self._steps_taken = 0
 
-    def open(self, path: Path) -> None:
-        self._become(State(read_file(path, self._args)))
-        self._inputs.append(path)
+    def open(self, *paths: Path) -> None:
+        self._become(State(read_files(paths, self._args)))
+        self._inputs += paths
 
     def program(self, line: str) -> Lines:
         trace = execute(line, self.state.document).trace
@@ -56,17 +62,26 @@ class Commands:
         return self._adopt(trace)
 
     def ask(self, question: str) -> Lines:
+        from crossfoot.pipeline.following import corrected
+
         document = self.state.need_document()
-        answer = crossfoot.ask(document, question, **question_options(self._args))
-        self._become(State(document, question, answer, readings(answer)[0]))
+        last, trace = self.state.answer, self.state.trace
+        if trace and not (last and trace is readings(last)[0]):
+            last = corrected(last, trace)
+        answer = crossfoot.ask(document, question, after=last, **question_options(self._args))
+        self._become(State(document, answer.question, answer, readings(answer)[0]))
         return answer_lines(answer, self._screen.width)
 
-    def load(self, file: str) -> Lines:
-        self.open(_path(file))
+    def load(self, files: str) -> Lines:
+        # One name may have spaces in it, and needs no quotes.
+        each = [_path(word) for word in _words(files)]
+        is_several = len(each) > 1 and not os.path.exists(_path(files)) and each[0].is_file()
+        self.open(*(each if is_several else [_path(files)]))
         yield summary_line(self.state.need_document())
 
     def tables(self, _: str) -> Lines:
         yield summary_line(self.state.need_document())
+        yield from file_lines(self.state.need_document())
         yield from contents_lines(self.state.need_document())
 
     def show(self, name: str) -> Lines:
@@ -125,7 +140,7 @@ class Commands:
         return self._adopt(beams[number - 1].trace)
 
     def swap(self, operands: str) -> Lines:
-        words = [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|(\S+)', operands)]
+        words = _words(operands)
         if len(words) != 2:
             raise UsageError("Give two operands: :swap T1!C6 T1!D6. Put a name in quotes.")
         return self._adopt(swapped(self.state.need_trace(), *words))
@@ -206,7 +221,7 @@ class Command:
 
 QUIT = ":quit"
 COMMANDS = {
-    ":load": Command(Commands.load, "FILE", "Read a report."),
+    ":load": Command(Commands.load, "FILE...", "Read a report, or several as one."),
     ":tables": Command(Commands.tables, "", "List its tables."),
     ":show": Command(Commands.show, "[N]", "Draw table N, or the tables in use."),
     ":find": Command(Commands.find, "WORDS", "Find the rows and sentences with these words."),
@@ -225,6 +240,10 @@ COMMANDS = {
     ":save": Command(Commands.save, "FILE", "Append question and program, for training."),
     ":help": Command(Commands.help, "", "List the commands and operations."),
 }
+
+
+def _words(typed: str) -> list[str]:
+    return [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|(\S+)', typed)]
 
 
 def _path(typed: str) -> Path:

@@ -26,7 +26,7 @@ _STYLES = {
 _TOKEN = re.compile("|".join(f"(?P<{name}>{form})" for name, form in _STYLES.items()), re.I)
 
 
-def converse(shell: Shell, file: Path | None) -> None:
+def converse(shell: Shell, files: list[Path]) -> None:
     session: PromptSession[str] = PromptSession(
         [("bold", "crossfoot> ")],
         history=_history(),
@@ -35,7 +35,7 @@ def converse(shell: Shell, file: Path | None) -> None:
         complete_while_typing=False,
     )
     shell.screen.show([text("Type a question, a program, or :help. Ctrl-D leaves.", "dim")])
-    lines = [f':load "{file}"'] if file else []
+    lines = [" ".join([":load", *(f'"{file}"' for file in files)])] if files else []
     while True:
         try:
             # What was pasted may be several lines.

@@ -1,0 +1,142 @@
+"""Answers a question in the light of earlier ones: as a whole question, or as a step on results."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from math import prod
+
+from crossfoot.document.model import Document
+from crossfoot.executor.display import decimal_text
+from crossfoot.executor.terms import Node, Term, node, program_of, value_of
+from crossfoot.executor.trace import Trace
+from crossfoot.explain.words import error_line
+from crossfoot.grammar.errors import ProgramError
+from crossfoot.pipeline.chooser import load_chooser
+from crossfoot.pipeline.completing import FollowUp, stepped
+from crossfoot.pipeline.executing import executed, in_asked_scale
+from crossfoot.pipeline.hearer import Hearer, best_trace, term_in
+from crossfoot.pipeline.moves import ASK, WORDS, Move, Operand, moves
+from crossfoot.pipeline.result import Answer
+from crossfoot.pipeline.routing import routed, with_company
+from crossfoot.pipeline.turns import MOST_TURNS, Turn
+from crossfoot.question.frame import Frame, plain_frame
+from crossfoot.question.rewording import in_brief
+from crossfoot.question.task import Task
+
+
+def in_turn(hearer: Hearer, document: Document, frame: Frame, after: Answer | None) -> Answer:
+    turns = _turns_of(after, document) if after else ()
+    if not turns:
+        answer = routed(hearer, document, frame)
+        return replace(answer, turns=(_turn(with_company(document, frame), answer),))
+    follow_up = FollowUp(with_company(document, frame), turns, hearer.common)
+    move, chance = chosen(follow_up, moves(follow_up, document), document)
+    if move is ASK:
+        answer, whole = _asked(hearer, document, follow_up)
+        turn, is_as_typed = _turn(whole, answer), whole is follow_up.frame
+    else:
+        (answer, turn), is_as_typed = _stepped(hearer, document, follow_up, move, chance), False
+    if is_as_typed:
+        answer = replace(answer, question=frame.text)
+    else:
+        answer = replace(answer, notes=(f"Understood as: {answer.question}", *answer.notes))
+    return replace(answer, document=document, turns=(*turns, turn)[-MOST_TURNS:])
+
+
+def corrected(answer: Answer | None, trace: Trace) -> Answer:
+    """To follow up on the user's own program, in place of the last answer's."""
+    own = Answer.answered(trace)
+    if not (answer and answer.turns):
+        return own
+    last = replace(_turn(answer.turns[-1].frame, own), name=trace.display)
+    return replace(own, turns=(*answer.turns[:-1], last))
+
+
+def chosen(follow_up: FollowUp, options: Sequence[Move], document: Document) -> tuple[Move, float]:
+    """Moves that reach one value agree, and pool their probabilities."""
+    if len(options) == 1:
+        return options[0], 1.0
+    pooled: dict[Hashable, list[tuple[float, Move]]] = defaultdict(list)
+    chances = load_chooser().probabilities(follow_up, options)
+    for move, chance in zip(options, chances, strict=True):
+        is_known = move.operands and all(operand.term for operand in move.operands)
+        is_number = is_known and move.operation != "greater"
+        pooled[value_of(move.term(), document) if is_number else id(move)].append((chance, move))
+    best = max(pooled.values(), key=lambda own: sum(chance for chance, _ in own))
+    return max(best, key=lambda each: each[0])[1], min(sum(chance for chance, _ in best), 1.0)
+
+
+def _turns_of(after: Answer, document: Document) -> tuple[Turn, ...]:
+    """A question carries over to another report, but its figures do not."""
+    turns = after.turns
+    if not turns and after.trace:
+        turns = (replace(_turn(plain_frame("that"), after), name=after.trace.display),)
+    if after.document in (document, None):
+        return turns
+    return tuple(Turn(turn.frame) for turn in turns)
+
+
+def _asked(hearer: Hearer, document: Document, follow_up: FollowUp) -> tuple[Answer, Frame]:
+    tried = []
+    for whole in follow_up.wholes():
+        answer = routed(hearer, document, whole)
+        tried.append((answer, whole))
+        if hearer.is_sure(answer) or not follow_up.is_fragment:
+            break
+    return max(tried, key=lambda each: each[0].confidence or 0)
+
+
+def _turn(frame: Frame, answer: Answer) -> Turn:
+    trace, term = best_trace(answer), None
+    if trace and isinstance(trace.value, Fraction) and trace.document:
+        with suppress(ProgramError):  # A range is no operand for a further step.
+            term = term_in(trace)
+    grounds = {} if answer.confidence is None else {object(): answer.confidence}
+    return Turn(frame, term, in_brief(frame), answer.periods, grounds)
+
+
+def _stepped(
+    hearer: Hearer, document: Document, follow_up: FollowUp, move: Move, chance: float
+) -> tuple[Answer, Turn]:
+    frame, parts = follow_up.frame, []
+    if any(each.term is None for each in move.operands) and (wanted := follow_up.looked_up()):
+        part = routed(hearer, document, wanted)
+        if not (turn := _turn(wanted, part)).term:
+            reason = part.reason or "That is not one figure."
+            return Answer.not_found(reason, question=wanted.text), Turn(frame)
+        found = Operand("new", turn.term, turn=turn)
+        move = replace(move, operands=tuple(o if o.term else found for o in move.operands))
+        parts = [replace(part, confidence=None)]
+    used = [operand.turn for operand in move.operands if operand.turn]
+    grounds = {key: own for turn in used for key, own in turn.grounds.items()} | {object(): chance}
+    name = WORDS[move.operation].format(*(_named(each, document) for each in move.operands))
+    question = f"{name[0].upper()}{name[1:]}"
+    term, plain = _directed(move, document), replace(frame, task=Task())
+    try:
+        trace = in_asked_scale(executed(program_of(term), document, plain), frame)
+    except ProgramError as error:
+        return Answer.not_found(error_line(error), question=question), Turn(used[0].frame)
+    periods = tuple(dict.fromkeys(period for turn in used for period in turn.periods))
+    answer = hearer.built_on(trace, parts, prod(grounds.values()))
+    turn = _turn(stepped(move.operation, used), answer)
+    turn = replace(turn, name=f"({name})", periods=periods, grounds=grounds)
+    return replace(answer, question=question, periods=periods), turn
+
+
+def _directed(move: Move, document: Document) -> Term:
+    """A change from a negative base has the sign of its direction, as in a whole question."""
+    match term := move.term():
+        case Node("divide", (Node("subtract", pair) as change, base)) if base == pair[1]:
+            if value_of(base, document) < 0:
+                return node("divide", change, node("abs", base))
+    return term
+
+
+def _named(operand: Operand, document: Document) -> str:
+    """A part of a result has no name of its own, and goes by its figure."""
+    assert operand.term is not None
+    if operand.turn and operand.turn.term == operand.term:
+        return operand.turn.name
+    return decimal_text(value_of(operand.term, document), 12)

@@ -1,0 +1,235 @@
+"""What a follow-up may do with earlier results, and what the chooser is told of each such move.
+
+revenue in 2024?  and in 2023?  what is the difference?  ->  subtract(first, second)
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import pairwise, permutations
+
+from crossfoot.document.model import Document
+from crossfoot.executor.terms import Node, Term, node, value_of
+from crossfoot.grammar.syntax import Constant
+from crossfoot.pipeline.completing import FollowUp
+from crossfoot.pipeline.turns import Turn
+from crossfoot.question.analysis import literal
+from crossfoot.question.roles import NAMING
+from crossfoot.question.task import Answer
+from crossfoot.question.words import resembles, stems
+
+_MOST_RESULTS = 4
+WORDS = {
+    "subtract": "{} minus {}",
+    "divide": "{} divided by {}",
+    "growth": "the percentage change to {} from {}",
+    "add": "{} plus {}",
+    "average": "the average of {} and {}",
+    "multiply": "{} times {}",
+    "greater": "whether {} is greater than {}",
+}
+_EITHER_WAY = ("add", "average", "multiply")
+_CONSTANTS = (("multiply", "100"), ("multiply", "1000"), ("multiply", "1000000"), ("subtract", "1"))
+
+
+@dataclass(frozen=True)
+class Operand:
+    kind: str
+    """The operation that gave a result; or "first" or "second" of one, "figure", "new"..."""
+    term: Term | None
+    """None for the figure that is still to be looked up."""
+    value: Fraction | None = None
+    turn: Turn | None = None
+    age: int = 0
+    """1 for the last result."""
+
+
+@dataclass(frozen=True)
+class Move:
+    operation: str
+    """One of `WORDS`, or "ask" for a question that is put to the report."""
+    operands: tuple[Operand, ...] = ()
+
+    def term(self, new: Term | None = None) -> Term:
+        first, second = (each.term or new for each in self.operands)
+        assert first and second
+        if self.operation == "growth":
+            return node("divide", node("subtract", first, second), second)
+        return node(self.operation, first, second)
+
+
+ASK = Move("ask")
+
+
+def moves(follow_up: FollowUp, document: Document) -> list[Move]:
+    """`ASK` first. None leaves unused a measure that the question names."""
+    if follow_up.is_fragment or follow_up.stands_alone or not follow_up.turns[-1].term:
+        return [ASK]
+    held = _held(follow_up.turns, document)
+    if follow_up.frame.task.answer is not Answer.NUMBER:
+        is_test = follow_up.frame.task.answer is Answer.TRUTH and not follow_up.frame.figures
+        found = [Move("greater", pair) for pair in permutations(held, 2) if is_test]
+    else:
+        found = [*_between(held), *_on_the_last(follow_up, held)]
+    return [ASK, *(move for move in found if _uses_all(follow_up, move))]
+
+
+def _held(turns: Sequence[Turn], document: Document) -> list[Operand]:
+    """The last few results, and the two operands of those that have two. No figure comes twice."""
+    found: dict[Fraction, Operand] = {}
+    for turn in reversed(turns):
+        if turn.term and len(found) < _MOST_RESULTS:
+            value = value_of(turn.term, document)
+            found.setdefault(
+                value, Operand(_kind(turn.term), turn.term, value, turn, len(found) + 1)
+            )
+    for result in list(found.values())[:2]:
+        if isinstance(result.term, Node) and len(result.term.operands) == 2:
+            for place, part in zip(("first", "second"), result.term.operands, strict=True):
+                value, kind = value_of(part, document), f"{place} of {result.kind}"
+                found.setdefault(value, replace(result, kind=kind, term=part, value=value))
+    return list(found.values())
+
+
+def _kind(term: Term) -> str:
+    if not isinstance(term, Node) or len(term.operands) < 2:
+        return "lookup"
+    if term.operation == "multiply" and term.operands[1] == Constant("m1"):
+        return "lookup"
+    return {"sum": "add"}.get(term.operation, term.operation)
+
+
+def _between(held: Sequence[Operand]) -> Iterator[Move]:
+    for (place, first), (other, second) in permutations(enumerate(held), 2):
+        for operation in WORDS:
+            is_again = operation in _EITHER_WAY and place > other
+            divides_by_nil = operation in ("divide", "growth") and not second.value
+            if not (is_again or divides_by_nil or operation == "greater"):
+                yield Move(operation, (first, second))
+
+
+def _on_the_last(follow_up: FollowUp, held: Sequence[Operand]) -> Iterator[Move]:
+    last, figures = held[0], follow_up.frame.question.figures
+    others = [Operand("figure", literal(f), f.value) for f in figures[:2] if f.value]
+    others += [Operand("new", None)] if follow_up.looked_up() else []
+    for other in others:
+        for operation in ("subtract", "divide", "growth", "add", "multiply"):
+            yield Move(operation, (last, other))
+            if operation in ("subtract", "divide") and last.value:
+                yield Move(operation, (other, last))
+    for operation, name in _CONSTANTS:
+        yield Move(operation, (last, Operand(name, Constant(name), Fraction(name))))
+    for result in held:
+        if result.kind == "add" and result.term:
+            count = _terms(result.term)
+            yield Move("divide", (result, Operand("count", Constant(str(count)), Fraction(count))))
+
+
+def _terms(term: Term) -> int:
+    return sum(map(_terms, term.operands)) if _kind(term) == "add" and isinstance(term, Node) else 1
+
+
+def _uses_all(follow_up: FollowUp, move: Move) -> bool:
+    """Beside "that", a stray word may be a loose name for a result; a known measure never is."""
+    if any(operand.kind == "new" for operand in move.operands):
+        return True
+    frames = [operand.turn.frame for operand in move.operands if operand.turn]
+    known = frozenset().union(*(frame.question.stems for frame in frames))
+    senses = {sense for frame in frames for span in frame.spans for sense in span.senses}
+    for span in follow_up.named:
+        sense = next((name for name, chance in span.senses.items() if chance > 0.5), None)
+        is_met = sense in senses or all(resembles(s, known) for s in follow_up.own_stems(span))
+        if not is_met and (sense or not follow_up.points_back):
+            return False
+    return True
+
+
+def cues(follow_up: FollowUp) -> list[str]:
+    """What the question says, but for its figures."""
+    frame, question = follow_up.frame, follow_up.frame.question
+    said = ["0" if word.stem[0].isdigit() else word.stem for word in question.words]
+    task = (f"{name}={choice.name}" for name, choice in frame.task._asdict().items())
+    return [
+        *dict.fromkeys((*said, *map(" ".join, pairwise(said)))),
+        *task,
+        *{f"role={span.role.name}" for span in frame.spans},
+        f"years={min(len(question.years), 3)}",
+        f"named={min(len(follow_up.named), 2)}",
+        f"points={follow_up.points_back}",
+        f"figures={bool(question.figures)}",
+    ]
+
+
+def manners(move: Move) -> list[str]:
+    """The sorts that a move is of. Each cue has a weight for each of these."""
+    if not move.operands:
+        return [move.operation]
+    first, second = move.operands
+    kinds = [
+        each.kind if not each.turn or each.kind != "lookup" else "one" for each in move.operands
+    ]
+    return [
+        move.operation,
+        f"{move.operation} from {kinds[0]}",
+        f"{move.operation} by {kinds[1]}",
+        f"{move.operation} order {_sign(first.age, second.age)}",
+        f"{move.operation} size {_sign(first.value, second.value)}",
+    ]
+
+
+def traits(follow_up: FollowUp, move: Move) -> list[str]:
+    """How a move fits the conversation. Each has one weight."""
+    turns, question, name = follow_up.turns, follow_up.frame.question, move.operation
+    recent = " ".join(_kind(turn.term) if turn.term else "none" for turn in turns[-2:])
+    said = frozenset().union(*map(follow_up.own_stems, follow_up.named))
+    if not move.operands:
+        stems_, years = (
+            frozenset().union(*(getattr(turn.frame.question, part) for turn in turns))
+            for part in ("stems", "years")
+        )
+        new_words, new_years = min(len(said - stems_), 3), bool(question.years - years)
+        return [f"ask after {recent}", f"ask words {new_words}", f"ask years {new_years}"]
+    first, second = move.operands
+    own = [each.turn.frame.question if each.turn else None for each in move.operands]
+    years = [each.years if each else frozenset() for each in own]
+    known = [each.stems if each else frozenset() for each in own]
+    kinds, brings = f"{first.kind}, {second.kind}", "new" in (first.kind, second.kind)
+    is_alike = own[0] and own[1] and _subject(first) == _subject(second)
+    latest = _sign(*(max(each, default=None) for each in years))
+    places = [_mentioned(follow_up, mine - theirs) for mine, theirs in (known, known[::-1])]
+    return [
+        f"{name} of {kinds}",
+        f"{name} after {recent}",
+        f"{name} ages {first.age} {second.age}",
+        f"ages {min(first.age, second.age)} {max(first.age, second.age)} after {recent}",
+        f"{name} of {kinds} aged {first.age} {second.age}",
+        f"{name} years {latest} alike {bool(is_alike)}",
+        f"{name} mentioned {_sign(*places)} {[place is not None for place in places]}",
+        f"{name} years named {[bool(each & question.years) for each in years]}",
+        f"{name} holds {_holds(first, second)}",
+        f"words left {min(len(said - known[0] - known[1]), 3)} {brings}",
+        f"years left {bool(question.years - years[0] - years[1])} {brings}",
+    ]
+
+
+def _subject(operand: Operand) -> frozenset[str]:
+    return stems(" ".join(operand.turn.frame.texts(*NAMING))) if operand.turn else frozenset()
+
+
+def _mentioned(follow_up: FollowUp, own: frozenset[str]) -> int | None:
+    words = follow_up.frame.question.words
+    return next((word.start for word in words if word.content and word.stem in own), None)
+
+
+def _holds(first: Operand, second: Operand) -> str:
+    """Where one operand stands in the other, as the base does in a change."""
+    for name, whole, part in (("second", first, second), ("first", second, first)):
+        if isinstance(whole.term, Node) and part.term in whole.term.operands:
+            return f"{name} at {min(whole.term.operands.index(part.term), 1)} of {whole.kind}"
+    return "no"
+
+
+def _sign(one: Fraction | int | None, other: Fraction | int | None) -> str:
+    if one is None or other is None:
+        return "?"
+    return "=" if one == other else "<" if one < other else ">"
