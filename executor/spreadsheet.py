@@ -1,6 +1,7 @@
 """A run as a spreadsheet formula: ``=(946-811)/811``, or ``=(B3-C3)/C3`` for a workbook."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from fractions import Fraction
@@ -10,7 +11,7 @@ from crossfoot.executor.claims import last_place
 from crossfoot.executor.display import decimal_text
 from crossfoot.executor.errors import SymbolicError
 from crossfoot.executor.expression import calculations
-from crossfoot.executor.trace import Bound, Trace, TracedStep
+from crossfoot.executor.trace import Bound, Source, Trace, TracedStep
 from crossfoot.grammar.power import magnitude
 from crossfoot.grammar.syntax import Number, StepRef
 
@@ -54,15 +55,18 @@ class _Term:
         return self.text if self.level >= level else f"({self.text})"
 
 
-def formula(trace: Trace, *, addresses: bool = True) -> str:
+def formula(
+    trace: Trace, *, addresses: bool = True, named: Callable[[Source], str] | None = None
+) -> str:
     """A formula with the trace's value.
 
     A workbook's cell is named by its address, with its sheet unless the workbook has only one.
     A number stored as text is written out, because SUM and MAX would pass over its cell.
     A set is written as the members that it had in the run, and a list as an array.
+    `named` gives the text that stands for each place, for a sheet that has its own copy of them.
     """
     tables = trace.document.tables if trace.document else ()
-    writer = _Writer(trace.steps, addresses, len({table.place.sheet for table in tables}) > 1)
+    writer = _Writer(trace.steps, addresses, len({t.place.sheet for t in tables}) > 1, named)
     for step, _ in calculations(trace):
         term = writer.written[id(step)] = writer.step(step)
         if len(term.text) >= MAX_CHARACTERS:
@@ -79,6 +83,7 @@ class _Writer:
     steps: tuple[TracedStep, ...]
     addresses: bool
     name_sheets: bool
+    named: Callable[[Source], str] | None
     written: dict[int, _Term] = field(default_factory=dict)
     """By the identity of the step."""
 
@@ -121,6 +126,8 @@ class _Writer:
         cell = bound.source.item if bound.source else None
         if bound.quantity is None:
             return _Term('"' + str(bound.value).replace('"', '""') + '"')
+        if self.named and bound.source and bound.source.item.value == bound.quantity.value:
+            return _Term(self.named(bound.source))
         if self.addresses and isinstance(cell, Cell) and cell.place.stored is not None:
             return self._address(cell, cell.place.stored, bound.quantity.value)
         if isinstance(bound.operand, Number) and bound.operand.text.endswith("%"):

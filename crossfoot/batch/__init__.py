@@ -9,7 +9,7 @@ from pathlib import Path
 from crossfoot.batch.journal import Journal, journal_path
 from crossfoot.batch.output import check_format, check_same_batch, write
 from crossfoot.batch.questions import read_questions
-from crossfoot.batch.schedule import answer_all
+from crossfoot.batch.schedule import answer_all, resume
 from crossfoot.batch.work import Job, Record, Settings, failure
 from crossfoot.destination import Destination, check_destination
 from crossfoot.readers.source import Progress
@@ -69,18 +69,7 @@ def run_batch(
         check_same_batch(out, entries)
 
     with Journal(journal_path(out), settings.fingerprint()) as journal:
-        left = {job: None for job in jobs if not journal.is_done(job)}
-        total = len(set(jobs))
-
-        def keep(records: dict[Job, Record]) -> None:
-            journal.add(records)
-            for job in records:
-                del left[job]
-            if progress:
-                progress(total - len(left), total)
-
-        keep({})
-        answer_all(list(left), settings, executor, keep)
+        resume(journal, jobs, settings, executor, progress)
         records = (journal.get(e.job) if e.job else failure(e.question, e.fault) for e in entries)
         statuses = write(destination, entries, records)
         journal.discard()

@@ -68,8 +68,8 @@ def write(out: Destination, entries: Sequence[Entry], records: Iterable[Record])
             _write_json_lines(draft, rows())
         else:
             header = ["row", *_input_columns(entries), *_COLUMNS]
-            table = ([_plain(flat.get(name)) for name in header] for flat in map(_flat, rows()))
-            (_write_csv if suffix == ".csv" else _write_workbook)(draft, header, table)
+            table = ([plain(flat.get(name)) for name in header] for flat in map(_flat, rows()))
+            (write_csv if suffix == ".csv" else _write_workbook)(draft, header, table)
     return statuses
 
 
@@ -85,7 +85,7 @@ def _column(name: str) -> str:
 
 def _identity(fields: Fields) -> tuple[str, ...]:
     """The same whichever format it has been through."""
-    texts = (str(_plain(fields.get(name) or "")) for name in ("file", "question"))
+    texts = (str(plain(fields.get(name) or "")) for name in ("file", "question"))
     return tuple(" ".join(text.split()).lstrip("' ") for text in texts)
 
 
@@ -102,7 +102,7 @@ def _source(source: Record) -> str:
     return f"{source['reference']} = {source['raw']} ({' | '.join(facts)})"
 
 
-def _plain(value: Any) -> str | int | float | None:
+def plain(value: Any) -> str | int | float | None:
     """What one spreadsheet cell can hold."""
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -117,11 +117,11 @@ def _write_json_lines(path: Path, rows: Iterable[Record]) -> None:
         file.writelines(json.dumps(row | {"version": FORMAT_VERSION}) + "\n" for row in rows)
 
 
-def _write_csv(path: Path, header: list[str], table: Iterable[list[Any]]) -> None:
+def write_csv(path: Path, header: list[str], table: Iterable[list[Any]]) -> None:
     # Without the byte order mark, Excel takes UTF-8 for Windows-1252.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(_as_text(_plain(name)) for name in header)
+        writer.writerow(_as_text(plain(name)) for name in header)
         writer.writerows(map(_as_text, row) for row in table)
 
 
@@ -149,7 +149,7 @@ def _write_workbook(path: Path, header: list[str], table: Iterable[list[Any]]) -
             written.data_type = "s"  # openpyxl makes a formula of any text that starts with "=".
         return written
 
-    sheet.append([cell(_plain(name)) for name in header])
+    sheet.append([cell(plain(name)) for name in header])
     for row in table:
         sheet.append([cell(value) for value in row])
     book.save(path)

@@ -8,7 +8,9 @@ from pathlib import Path
 from uuid import uuid4
 
 from crossfoot.batch.errors import BatchError
+from crossfoot.batch.journal import Journal
 from crossfoot.batch.work import Job, Record, Settings, answer_chunk
+from crossfoot.readers.source import Progress
 
 _FEWEST_CHUNKS = 8
 _SMALLEST_CHUNK = 4
@@ -41,6 +43,30 @@ def answer_all(
     finally:
         for future in pending:
             future.cancel()
+
+
+def resume(
+    journal: Journal | None,
+    jobs: Sequence[Job],
+    settings: Settings,
+    executor: Executor | None,
+    progress: Progress | None,
+) -> Callable[[Job], Record]:
+    """Answers what the journal lacks, and gives the means of looking up any job's record."""
+    left = {job: None for job in jobs if not (journal and journal.is_done(job))}
+    total = len(set(jobs))
+    held: dict[Job, Record] = {}
+
+    def keep(records: dict[Job, Record]) -> None:
+        (journal.add if journal else held.update)(records)
+        for job in records:
+            del left[job]
+        if progress:
+            progress(total - len(left), total)
+
+    keep({})
+    answer_all(list(left), settings, executor, keep)
+    return journal.get if journal else held.__getitem__
 
 
 def chunks(jobs: Sequence[Job]) -> Iterator[list[Job]]:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -20,6 +20,10 @@ from crossfoot.question.glossary import load_glossary
 from crossfoot.readers import read
 
 Record = dict[str, Any]
+
+
+def whole_record(answer: Answer) -> Record:
+    return dict(answer.to_dict())
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +47,8 @@ class Settings:
     glossary: Path | None
     encoding: str | None
     decimal: str | None
+    record: Callable[[Answer], Record] = whole_record
+    """What is kept of an answer. It has a "status", and is a function that workers can import."""
 
     @classmethod
     def checked(
@@ -65,6 +71,7 @@ class Settings:
         model = ModelFolder(self.model or SHIPPED).manifest["checksum"]
         glossary = self.glossary.read_bytes() if self.glossary else b""
         options = repr((self.min_confidence, self.encoding, self.decimal, model))
+        options += "" if self.record is whole_record else self.record.__name__
         return hashlib.sha256(options.encode() + glossary).hexdigest()
 
 
@@ -92,7 +99,7 @@ def _answer(document: Document, question: str, settings: Settings) -> Record:
             model=settings.model,
             glossary=settings.glossary,
         )
-        return dict(answer.to_dict())
+        return settings.record(answer)
     except ModelError:
         raise
     except Exception as error:  # Whatever one question does, the others are still answered.
