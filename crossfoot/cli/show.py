@@ -7,9 +7,10 @@ from pathlib import Path
 
 from crossfoot.cli.exits import Exit
 from crossfoot.cli.options import add_file_options
-from crossfoot.cli.reading import read_file
+from crossfoot.cli.reading import read_files
 from crossfoot.cli.screen import Screen
-from crossfoot.explain.document import selection_lines, summary_line, table_numbered
+from crossfoot.errors import CrossfootError
+from crossfoot.explain.document import file_lines, selection_lines, summary_line, table_numbered
 from crossfoot.explain.excerpt import Excerpt
 from crossfoot.explain.records import document_record
 from crossfoot.explain.search import find_rows, find_sentences
@@ -19,8 +20,13 @@ _OVERVIEW_ROWS = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="the report")
+    parser.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="the report, or several"
+    )
     parser.add_argument("--json", action="store_true", help="print every cell and sentence as JSON")
+    parser.add_argument(
+        "--about", nargs="+", metavar="QUESTION", help="only what bears on it, to put in a prompt"
+    )
     parser.add_argument("--table", metavar="N", help="only this table, with all its rows")
     parser.add_argument(
         "--find", nargs="+", metavar="WORDS", help="only rows and sentences with all these words"
@@ -29,12 +35,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    document = read_file(args.file, args)
+    if args.about and (args.table or args.find):
+        raise CrossfootError("--about chooses its own rows; leave out --table and --find")
+    document = read_files(args.files, args)
     tables, sentences = list(document.tables), list(document.sentences)
     if args.table:
         tables, sentences = [table_numbered(document, args.table)], []
-    overview = not (args.json or args.table or args.find)
-    if args.find:
+    overview = not (args.json or args.table or args.find or args.about)
+    if args.about:
+        from crossfoot.pipeline.context import about
+
+        excerpts, sentences = about(document, " ".join(args.about))
+    elif args.find:
         words = " ".join(args.find)
         excerpts, sentences = find_rows(tables, words), find_sentences(sentences, words)
     else:
@@ -47,6 +59,7 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps(document_record(document, excerpts, sentences)))
     else:
         screen = Screen()
+        screen.show(file_lines(document))
         if overview:
             screen.show([summary_line(document)])
             screen.line()

@@ -26,6 +26,14 @@ def summary_line(document: Document) -> Text:
     return text(f"{document.name}: {tables}, {counted(len(document.sentences), 'sentence')}", "dim")
 
 
+def file_lines(document: Document) -> Iterator[Text]:
+    """Of several files, which tables and sentences are whose."""
+    for report in document.reports:
+        parts = (("T", report.tables), ("S", report.sentences))
+        runs = (f"{mark}{own[0].number} to {mark}{own[-1].number}" for mark, own in parts if own)
+        yield text(f"{report.name}: {', '.join(runs)}", "dim")
+
+
 def contents_lines(document: Document) -> Iterator[Text]:
     for table in document.tables:
         size = f"  {counted(len(table.rows), 'row')}, {counted(len(table.columns), 'column')}"
