@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from crossfoot.batch import ask_many as ask_many
     from crossfoot.batch import run_batch as run_batch
+    from crossfoot.comparables import grid as grid
+    from crossfoot.comparables.model import Grid as Grid
     from crossfoot.document.model import Document as Document
     from crossfoot.errors import CrossfootError as CrossfootError
     from crossfoot.pipeline.asking import answer as answer
@@ -24,10 +26,12 @@ _EXPORTS = {
     "Answer": "crossfoot.pipeline.result",
     "CrossfootError": "crossfoot.errors",
     "Document": "crossfoot.document.model",
+    "Grid": "crossfoot.comparables.model",
     "answer": "crossfoot.pipeline.asking",
     "ask": "crossfoot.pipeline.asking",
     "ask_many": "crossfoot.batch",
     "execute": "crossfoot.pipeline.result",
+    "grid": "crossfoot.comparables",
     "read": "crossfoot.readers",
     "run_batch": "crossfoot.batch",
 }

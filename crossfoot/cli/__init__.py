@@ -19,6 +19,8 @@ COMMANDS = {
     "show": ("show", "draw a report's tables as they were understood"),
     "repl": ("repl", "step through, correct and export programs"),
     "batch": ("batch", "answer many questions over many files"),
+    "grid": ("grid", "set reports against measures, as a comparables sheet"),
+    "mcp": ("mcp", "serve reports to an agent, by the Model Context Protocol"),
     "eval": ("evaluate", "score a public data set by its official metrics"),
     "train": ("train", "train or fine-tune a model, and export it"),
 }
