@@ -31,7 +31,8 @@ from crossfoot.generator.target import UnreachableError, target
 from crossfoot.generator.writing import Generator
 from crossfoot.grammar.syntax import CellRef
 from crossfoot.modeling.encoder import pretrained
-from crossfoot.modeling.folder import SHIPPED, Graph
+from crossfoot.modeling.folder import SHIPPED
+from crossfoot.modeling.graph import Graph
 from crossfoot.pipeline.confidence import Calibration
 from crossfoot.pipeline.decision import decide
 from crossfoot.pipeline.guesses import guess

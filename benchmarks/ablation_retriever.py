@@ -19,7 +19,8 @@ from ablation_generator import GROUPS, MIX, interval, log
 
 from crossfoot.datasets.example import Example, Examples
 from crossfoot.modeling.encoder import pretrained
-from crossfoot.modeling.folder import SHIPPED, Graph
+from crossfoot.modeling.folder import SHIPPED
+from crossfoot.modeling.graph import Graph
 from crossfoot.question.analysis import analyse
 from crossfoot.retriever.model import Scorer, TextEncoder
 from crossfoot.retriever.ranking import Retriever

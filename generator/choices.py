@@ -19,7 +19,7 @@ from crossfoot.generator.symbols import (
 )
 from crossfoot.grammar.next import Prefix
 from crossfoot.grammar.syntax import CellRef, Number, Operand, StepRef, TextRef
-from crossfoot.modeling.folder import Ints
+from crossfoot.modeling.graph import Ints
 
 START, CLOSE, END, DECLINE = (SYMBOL_IDS[control] for control in Control)
 LINKS = 16

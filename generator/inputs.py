@@ -15,7 +15,7 @@ from crossfoot.generator import features
 from crossfoot.generator.features import COLUMNS, Features, Match, Role
 from crossfoot.generator.segments import YEAR, Segment, render
 from crossfoot.grammar.syntax import CellRef, Number, TextRef
-from crossfoot.modeling.folder import Floats, Ints
+from crossfoot.modeling.graph import Floats, Ints
 from crossfoot.question.analysis import literal
 from crossfoot.question.frame import Frame
 from crossfoot.question.overlap import LOOSE

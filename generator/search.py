@@ -10,7 +10,7 @@ from crossfoot.generator.choices import DECLINE, END, START, Choices
 from crossfoot.generator.symbols import MAX_LENGTH
 from crossfoot.grammar.next import Prefix
 from crossfoot.grammar.syntax import Program
-from crossfoot.modeling.folder import Floats, Ints
+from crossfoot.modeling.graph import Floats, Ints
 
 WIDTH = 6
 NEGLIGIBLE = math.log(100)

@@ -20,7 +20,7 @@ from crossfoot.grammar.syntax import (
     StepRef,
     TextRef,
 )
-from crossfoot.modeling.folder import Ints
+from crossfoot.modeling.graph import Ints
 
 
 class UnreachableError(Exception):

@@ -12,7 +12,7 @@ from crossfoot.generator.features import COLUMNS
 from crossfoot.generator.inputs import model_input
 from crossfoot.generator.search import Reading, search
 from crossfoot.generator.symbols import MAX_STEPS, SET_OPERATION_NAMES, vocabulary
-from crossfoot.modeling.folder import Floats, Graph, Ints
+from crossfoot.modeling.graph import Floats, Graph, Ints
 from crossfoot.question.frame import Frame
 
 KNOWS = {"features": list(COLUMNS), "operations": list(SET_OPERATION_NAMES), "steps": MAX_STEPS}

@@ -13,7 +13,7 @@ import numpy as np
 
 from crossfoot.document.model import Cell, Document, Sentence, Table
 from crossfoot.document.survey import Rank, context
-from crossfoot.modeling.folder import Floats, Ints
+from crossfoot.modeling.graph import Floats, Ints
 from crossfoot.question.analysis import Question
 from crossfoot.question.frame import Frame
 from crossfoot.question.overlap import Matcher

@@ -13,7 +13,7 @@ import numpy as np
 from crossfoot.document.model import Cell, Document, Sentence, Table
 from crossfoot.document.survey import context
 from crossfoot.facts.report import Facts
-from crossfoot.modeling.folder import Floats
+from crossfoot.modeling.graph import Floats
 from crossfoot.question.analysis import Question
 from crossfoot.question.frame import Frame
 from crossfoot.question.roles import Role

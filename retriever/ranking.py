@@ -8,7 +8,7 @@ import numpy as np
 
 from crossfoot.document.evidence import Evidence, Ranked
 from crossfoot.document.model import Document
-from crossfoot.modeling.folder import Graph
+from crossfoot.modeling.graph import Graph
 from crossfoot.question.frame import Frame
 from crossfoot.retriever.candidates import SIGNALS, Candidates, candidates
 from crossfoot.retriever.index import Index

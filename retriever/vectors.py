@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from crossfoot.modeling.folder import Floats, Ints
+from crossfoot.modeling.graph import Floats, Ints
 from crossfoot.retriever.texts import normal, token_ids
 
 

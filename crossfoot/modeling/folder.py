@@ -2,14 +2,10 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import onnxruntime
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from crossfoot.errors import CrossfootError
@@ -34,38 +30,9 @@ SHIPPED = Path(__file__).parent.parent / "weights"
 MANIFEST = "manifest.json"
 TOKENIZER = "tokenizer.json"
 
-Floats = NDArray[np.float32]
-Ints = NDArray[np.int64]
-
 
 class ModelError(CrossfootError):
     """A model folder is missing, damaged, or of a format that this release cannot run."""
-
-
-class Graph:
-    """An ONNX graph, called like the torch module that it was exported from."""
-
-    def __init__(self, graph: bytes, threads: int | None = None) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or default_threads()
-        options.log_severity_level = 3
-        # Without VNNI, x86's fast int8 product can overflow; this picks the exact one there.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        # Several graphs take turns, so threads that spin after one would slow the next.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-        self._names = [entry.name for entry in self._session.get_inputs()]
-
-    def __call__(self, *inputs: NDArray[Any]) -> list[Floats]:
-        outputs: list[Floats] = self._session.run(None, dict(zip(self._names, inputs, strict=True)))
-        return outputs
-
-
-def default_threads() -> int:
-    setting = os.environ.get("CROSSFOOT_THREADS") or str(min(os.cpu_count() or 1, 4))
-    if not setting.isdecimal():
-        raise CrossfootError(f"CROSSFOOT_THREADS is {setting!r}. Set it to a whole number.")
-    return int(setting)
 
 
 class ModelFolder:

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from crossfoot.modeling.folder import Floats
+from crossfoot.modeling.graph import Floats
 
 
 @dataclass(frozen=True)

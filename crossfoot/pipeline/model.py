@@ -9,7 +9,8 @@ from threading import Lock
 from typing import Any
 
 from crossfoot.generator.writing import Generator
-from crossfoot.modeling.folder import MANIFEST, SHIPPED, Graph, ModelFolder, default_threads
+from crossfoot.modeling.folder import MANIFEST, SHIPPED, ModelFolder
+from crossfoot.modeling.graph import Graph, default_threads
 from crossfoot.pipeline.judge import Judge
 from crossfoot.question.glossary import Glossary, extended, load_glossary
 from crossfoot.question.reading import Reader

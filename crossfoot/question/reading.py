@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from crossfoot.document.figures import find_figures
 from crossfoot.errors import CrossfootError
-from crossfoot.modeling.folder import Floats, Graph, Ints
+from crossfoot.modeling.graph import Floats, Graph, Ints
 from crossfoot.question.frame import Frame, frame_of
 from crossfoot.question.glossary import Glossary
 from crossfoot.question.periods import asked_periods

@@ -15,7 +15,7 @@ import torch
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from crossfoot.modeling.folder import Floats
+from crossfoot.modeling.graph import Floats
 
 SMALLEST = 16_384
 """A matrix with fewer entries stays float32: it costs little, and is often the sensitive one."""

@@ -11,7 +11,8 @@ from typing import Any
 
 import torch
 
-from crossfoot.modeling.folder import SHIPPED, Graph, ModelFolder, write_folder
+from crossfoot.modeling.folder import SHIPPED, ModelFolder, write_folder
+from crossfoot.modeling.graph import Graph
 from crossfoot.pipeline.model import glossary_of, reader_of
 from crossfoot.question.reading import Reader
 from crossfoot.retriever.ranking import Retriever

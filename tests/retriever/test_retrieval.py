@@ -4,7 +4,8 @@ from random import Random
 import numpy as np
 
 import crossfoot
-from crossfoot.modeling.folder import SHIPPED, Graph, ModelFolder
+from crossfoot.modeling.folder import SHIPPED, ModelFolder
+from crossfoot.modeling.graph import Graph
 from crossfoot.pipeline.model import load_model
 from crossfoot.question.analysis import analyse
 from crossfoot.readers.inputs import to_document

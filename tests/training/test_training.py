@@ -11,7 +11,8 @@ from crossfoot.cli import main
 from crossfoot.datasets import saved
 from crossfoot.datasets.example import Examples
 from crossfoot.modeling.encoder import pretrained
-from crossfoot.modeling.folder import SHIPPED, Graph, ModelFolder
+from crossfoot.modeling.folder import SHIPPED, ModelFolder
+from crossfoot.modeling.graph import Graph
 from crossfoot.pipeline.model import load_model
 from crossfoot.training import loop, stages
 from crossfoot.training.corpus import Corpus
