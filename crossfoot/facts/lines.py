@@ -8,8 +8,8 @@ from crossfoot.document.model import Cell, HeaderPath, Table
 from crossfoot.document.periods import without_periods
 from crossfoot.facts.model import Line
 
-MAX_ROWS = 400
-"""No statement is longer. A longer table is data, and its cells are left out of lines."""
+MAX_ROWS, MAX_CELLS = 400, 6_000
+"""No statement is larger. A larger table is data, and its cells are left out of lines."""
 _RESTATED = re.compile(r"\(?\b(?:as )?(?:restated|revised|recast)\b\)?", re.IGNORECASE)
 _LEFT_OVER = re.compile(r"(?:\W|\b(?:for|the|as|of|at|on|and|end(?:ed|ing))\b)*+", re.IGNORECASE)
 
@@ -18,7 +18,7 @@ def find_lines(tables: Iterable[Table]) -> tuple[Line, ...]:
     timeless = _Timeless()
     lines: list[Line] = []
     for table in tables:
-        if len(table.rows) <= MAX_ROWS and len(table.columns) <= MAX_ROWS:
+        if len(table.rows) <= MAX_ROWS and len(table.cells) <= MAX_CELLS:
             for cells in _series(table, timeless):
                 paths = timeless[cells[0].row_path], timeless[cells[0].column_path]
                 lines.append(Line(len(lines), table, tuple(cells), *paths))

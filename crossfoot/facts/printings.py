@@ -1,7 +1,7 @@
 """The places that print each fact, in the order in which they are cited."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from crossfoot.document.model import Cell, Document, Figure, Sentence, Spot, Table
 from crossfoot.facts.analysis import Analysis
@@ -19,38 +19,35 @@ class Printings:
         self._tables = {table.number: table for table in document.tables}
         self._figures = {s.spot(figure): (figure, s) for s, figure in figures_in(document)}
         self._groups: dict[Spot, list[Spot]] = {}
-        for spot, other in self._same_in_tables():
-            self._join(spot, other)
+        by_fact: dict[object, list[Spot]] = defaultdict(list)
+        for spot, tags in document.tags.items():
+            self._groups[spot] = group = by_fact[fact_key(tags[0])]
+            group.append(spot)
+        for _, _, pairs in analysis.all_links:
+            for cell, other in pairs:
+                self._join(cell.spot, other.spot)
         roundings = Roundings(lines)
         for spot, (figure, sentence) in self._figures.items():
-            if spot not in self._groups:
+            if spot not in document.tags:
                 self._attach(spot, figure, sentence, roundings)
 
     def of(self, spot: Spot) -> list[Printed]:
-        """Empty for a figure that is printed only once."""
+        """May be empty for a figure that is printed only once."""
         return [self._at(each) for each in sorted(self._groups.get(spot, ()), key=self._order)]
 
-    def _same_in_tables(self) -> Iterator[tuple[Spot, Spot]]:
-        tags = self._document.tags
-        by_fact: dict[object, list[Spot]] = defaultdict(list)
-        for spot, own in tags.items():
-            by_fact[fact_key(own[0])].append(spot)
-        for first, *others in by_fact.values():
-            yield from ((first, other) for other in others)
-        for _, _, pairs in self._analysis.all_links:
-            yield from ((cell.spot, other.spot) for cell, other in pairs)
-
     def _join(self, spot: Spot, other: Spot) -> None:
-        """An untagged figure that equals two tagged facts does not make them one."""
+        """An untagged figure that equals two tagged facts does not make them one.
+
+        A group with any tagged spot starts with one.
+        """
         one, two = self._groups.get(spot, [spot]), self._groups.get(other, [other])
-        if one is two:
-            return
         tags = self._document.tags
-        if len({fact_key(tags[each][0]) for each in (*one, *two) if each in tags}) > 1:
+        if one is two or (one[0] in tags and two[0] in tags):
             return
+        if two[0] in tags:
+            one, two = two, one
         one += two
-        self._groups[spot] = one
-        self._groups.update(dict.fromkeys(two, one))
+        self._groups.update(dict.fromkeys((one[0], *two), one))
 
     def _attach(self, spot: Spot, figure: Figure, sentence: Sentence, roundings: Roundings) -> None:
         """Only if the cells that it may be a rounding of are all one fact."""

@@ -5,7 +5,7 @@ One hidden layer for lines and one for prose feed the same outputs. It needs onl
 """
 
 import json
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import lru_cache
 from io import BytesIO
@@ -58,23 +58,29 @@ class Tagger:
 
         The tables numbered in `known` are only looked at as the others' surroundings.
         """
-        outputs = self.outputs(features.of_lines(lines, known), "lines")
-        guesses, start = self._meanings(outputs), 0
+        guesses: list[Meaning] = []
+        votes: list[Floats] = []
+        for outputs in self._outputs(features.of_lines(lines, known), "lines"):
+            guesses += self._meanings(outputs)
+            votes.extend(outputs[:, KINDS].copy())
+        start = 0
         meanings: list[Meaning] = []
         chances: dict[int, Floats] = {}
         for number, own in groupby(line.table.number for line in lines):
             said = [UNKNOWN for _ in own]
             if number not in known:
                 span = slice(start, start := start + len(said))
-                chances[number] = _softmax(outputs[span, KINDS].mean(0))
+                chances[number] = _softmax(np.mean(votes[span], 0))
                 said = said if chances[number].argmax() == TableKind.NONE.order else guesses[span]
             meanings += said
         return list(map(with_named_sign, lines, meanings)), _kinds(chances)
 
     def tag_figures(self, figures: Sequence[tuple[Sentence, Figure]]) -> list[Meaning]:
-        return self._meanings(self.outputs(features.of_figures(figures), "figures"), in_prose=True)
+        batches = self._outputs(features.of_figures(figures), "figures")
+        return [each for outputs in batches for each in self._meanings(outputs, in_prose=True)]
 
-    def outputs(self, seen: Features, layer: str) -> Floats:
+    def _outputs(self, seen: Features, layer: str) -> Iterator[Floats]:
+        """[items, outputs], a batch at a time, since they take 4 KB for each item."""
         arrays = self._arrays
         hashes = np.fromiter(chain.from_iterable(seen.texts), np.uint32)
         hashes, words = np.unique(hashes, return_inverse=True)
@@ -86,13 +92,11 @@ class Tagger:
         texts = _pooled(vectors, (np.cumsum(known) * known)[words], seen.texts)
         members = np.fromiter(chain.from_iterable(seen.groups), np.int64)
         groups = _pooled(texts, members, seen.groups)
-        outputs = np.empty((len(seen.items), len(arrays["out.bias"])), np.float32)
         for start in range(0, len(seen.items), _BATCH):
             items = np.array(seen.items[start : start + _BATCH])
             inputs = groups[items].reshape(len(items), -1)
             hidden = np.maximum(inputs @ arrays[f"{layer}.weight"].T + arrays[f"{layer}.bias"], 0)
-            outputs[start : start + _BATCH] = hidden @ arrays["out.weight"].T + arrays["out.bias"]
-        return outputs
+            yield hidden @ arrays["out.weight"].T + arrays["out.bias"]
 
     def _meanings(self, outputs: Floats, *, in_prose: bool = False) -> list[Meaning]:
         chances = _softmax(outputs[:, OTHER:])[:, 1:]

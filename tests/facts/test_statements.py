@@ -100,3 +100,8 @@ def test_rows_of_one_name_are_separate_series():
     rows = [["", "2024", "2023"], ["Other", 5, ""], ["Rent", 9, 8], ["Other", 7, 6]]
     lines = to_document(rows, None).facts.lines
     assert [[cell.value for cell in line.cells] for line in lines] == [[5], [9, 8], [7, 6]]
+
+
+def test_a_table_of_data_has_no_lines():
+    rows = [["", *(f"Site {n}" for n in range(70))], *([f"Part {n}", *[7] * 70] for n in range(90))]
+    assert to_document(rows, None).facts.lines == ()

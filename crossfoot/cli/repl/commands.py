@@ -76,7 +76,7 @@ class Commands:
         if name or not tables:
             tables = [table_numbered(document, name or "1")]
         excerpts = [Excerpt(table, table.rows, table.columns) for table in tables]
-        return selection_lines(excerpts, [], self._screen.width)
+        return selection_lines(excerpts, [], self._screen.width, document.facts)
 
     def find(self, words: str) -> Lines:
         document, words = self.state.need_document(), words.replace('"', "")
@@ -84,7 +84,7 @@ class Commands:
         sentences = find_sentences(document.sentences, words)
         if not (rows or sentences):
             yield text(f"No row or sentence has the words: {words}")
-        yield from selection_lines(rows, sentences, self._screen.width)
+        yield from selection_lines(rows, sentences, self._screen.width, document.facts)
 
     def step(self, _: str) -> Lines:
         trace = self.state.need_trace()
