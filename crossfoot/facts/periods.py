@@ -75,7 +75,7 @@ class _Dater:
         period, chance = cell.period, meaning.balance
         if self._calendar.order.doubt and period and not period.end and _in_doubt(cell):
             return period
-        opening = chance >= 0.5 and _opens(cell)
+        opening = chance >= 0.5 and opens(cell)
         if meaning is UNKNOWN and not opening:
             spans = period and (period.months or period.fiscal_year) and not period.end
             if not spans:
@@ -130,7 +130,8 @@ class _Dater:
         return {1: 3, 4: 12}.get(quarter)
 
 
-def _opens(cell: Cell) -> bool:
+def opens(cell: Cell) -> bool:
+    """Whether its label or its header calls it an opening balance."""
     return any(map(_says_opening, (*cell.row_path[-1:], *cell.column_path[-1:])))
 
 
@@ -153,9 +154,8 @@ def _in_prose(figure: Figure, sentence: Sentence, calendar: Calendar) -> Period 
     named = period.fiscal_year or period.months or calendar.last_month == 12
     if not (named and calendar.is_over(period.year)):
         return None
-    text = sentence.text
-    own = (m for m in find_periods(text) if m.when.year == period.year and not m.when.month)
-    mentions = find_periods(text)
+    text, mentions = sentence.text, find_periods(sentence.text)
+    own = (m for m in mentions if m.when.year == period.year and not m.when.month)
     mention = next(own, None)
     if mention is None or mention.when.either_way:
         return None

@@ -7,8 +7,11 @@ from datetime import date
 from fractions import Fraction
 from typing import TypeVar
 
+from crossfoot.document.calendar import DAY, Calendar
 from crossfoot.document.model import Cell, Document, Figure, Period, Table, Tag
+from crossfoot.document.periods import When
 from crossfoot.facts.model import Line, Meaning, Quantity, TableKind
+from crossfoot.facts.periods import opens
 
 Item = TypeVar("Item", Cell, Figure)
 
@@ -50,10 +53,10 @@ def as_tagged(document: Document) -> Document:
     if not (tags := document.tags):
         return document
     closing = Counter(each[0].end for each in tags.values()).most_common(3)
-    last = max(end for end, _ in closing)
+    last, calendar = max(end for end, _ in closing), document.calendar or Calendar()
     tables = []
     for table in document.tables:
-        cells = tuple(_amended(cell, tags.get(cell.spot), last) for cell in table.cells)
+        cells = tuple(_amended(cell, tags.get(cell.spot), last, calendar) for cell in table.cells)
         same = all(new is old for new, old in zip(cells, table.cells, strict=True))
         tables.append(table if same else replace(table, cells=cells))
     sentences = []
@@ -61,17 +64,19 @@ def as_tagged(document: Document) -> Document:
         if not sentence.figures:
             sentences.append(sentence)
             continue
-        figures = tuple(_amended(f, tags.get(sentence.spot(f)), last) for f in sentence.figures)
+        figures = tuple(
+            _amended(f, tags.get(sentence.spot(f)), last, calendar) for f in sentence.figures
+        )
         same = figures == sentence.figures
         sentences.append(sentence if same else replace(sentence, figures=figures))
     return replace(document, tables=tuple(tables), sentences=tuple(sentences))
 
 
-def _amended(item: Item, tags: tuple[Tag, ...] | None, last: date) -> Item:
+def _amended(item: Item, tags: tuple[Tag, ...] | None, last: date, calendar: Calendar) -> Item:
     if not tags or item.value is None:
         return item
     tag = tags[0]
-    if (period := _period(item.period, tag, last)) is not item.period:
+    if (period := _period(item, tag, last, calendar)) is not item.period:
         item = replace(item, period=period)
     if item.unit in ("percent", "points") or item.value is None:
         return item
@@ -83,17 +88,24 @@ def _amended(item: Item, tags: tuple[Tag, ...] | None, last: date) -> Item:
     return item if (item.scale or 1) == tag.scale else replace(item, scale=tag.scale)
 
 
-def _period(read: Period | None, tag: Tag, last: date) -> Period | None:
+def _period(item: Cell | Figure, tag: Tag, last: date, calendar: Calendar) -> Period | None:
     """A schedule of future years is tagged at the report's date, but is about the years printed."""
+    read, months = item.period, tag.months or None
     if read and tag.end >= last and tag.months is None and read.year > tag.end.year:
         return read
-    months = tag.months or None
-    if read and read.end and abs((read.end - tag.end).days) <= _WEEK:
-        return read if read.months == months else replace(read, months=months, quarter=None)
-    if read and not read.end and abs(read.year - tag.end.year) <= (months is not None):
-        named = read.fiscal_year or (read.year if read.year != tag.end.year else None)
-        return Period(tag.end.year, tag.end, months, read.quarter, named)
-    return Period(tag.end.year, tag.end, months)
+    if read and read.end and abs((read.end - tag.end).days) <= _WEEK and read.months == months:
+        return read
+    opening = read and not months and isinstance(item, Cell) and opens(item)
+    end = tag.end + DAY if opening and calendar.closing(tag.end + DAY) == tag.end else tag.end
+    period = calendar.period(When(end.year, end.month, end.day, months)) or Period(end.year)
+    if read and (read.year == period.fiscal_year or (opening and read.year == end.year + 1)):
+        period = replace(period, year=read.year)
+    if read and not read.end and not period.fiscal_year and abs(read.year - end.year) <= 1:
+        named = read.fiscal_year or (read.year if read.year != end.year and months else None)
+        period = replace(period, fiscal_year=named)
+    return (
+        replace(period, quarter=read.quarter) if read and read.quarter and months == 3 else period
+    )
 
 
 def quantity_of(tag: Tag) -> Quantity:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from crossfoot.document.calendar import Calendar, find_calendar, implied_calendar, month_end
 from crossfoot.document.model import Period
+from crossfoot.facts.tagger import load_tagger
 
 RETAILER = [
     "Fiscal 2024 ended February 1, 2025.",
@@ -203,3 +204,19 @@ def test_a_month_under_several_years_has_no_period(saved):
     rows = "<tr><td></td><td>2024 vs 2023</td></tr><tr><td></td><td>Year ended June 30</td></tr>"
     html = f"<p>{JUNE}</p><table>{rows}<tr><td>Sales</td><td>$51</td></tr></table>"
     assert spans(saved("a.html", html)) == [None]
+
+
+@pytest.mark.skipif(load_tagger() is None, reason="the package has no tagger")
+def test_a_bare_year_is_a_span_for_a_flow_and_a_date_for_a_balance(saved):
+    flows = table(
+        "| 2024 | 2023",
+        "Net income | $510 | $490",
+        "Net cash provided by operating activities | 720 | 655",
+        "Cash and cash equivalents at beginning of year | 310 | 295",
+        "Cash and cash equivalents at end of year | $402 | $310",
+    )
+    title = "## Consolidated Statements of Cash Flows"
+    document = saved("a.md", " ".join(RETAILER) + f"\n\n{title}{flows}")
+    year = ("2025-02-01", 12)
+    assert spans(document)[::2] == [year, year, ("2024-02-04", None), ("2025-02-01", None)]
+    assert {cell.period.year for cell in document.tables[0].cells[::2]} == {2024}
