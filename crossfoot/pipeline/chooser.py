@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from crossfoot.modeling.folder import SHIPPED, Floats, Ints
+from crossfoot.modeling.folder import SHIPPED
+from crossfoot.modeling.graph import Floats, Ints
 from crossfoot.pipeline.completing import FollowUp
 from crossfoot.pipeline.moves import Move, cues, manners, traits
 
