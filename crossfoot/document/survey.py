@@ -74,7 +74,3 @@ def context(table: Table) -> str:
     """What says which table this is: its title, the nearest headings, and its corner."""
     names = dict.fromkeys((table.title, *table.headings[:-3:-1], table.corner))
     return ". ".join(name for name in names if name)
-
-
-def survey(table: Table) -> Survey:
-    return table.survey

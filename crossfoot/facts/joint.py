@@ -71,6 +71,9 @@ class JointFacts(Facts):
         for other in self._others:
             yield from sequels(line, self._own(line), other.facts)
 
+    def meant(self, concept: str) -> str:
+        return concept if self.document.reports else self.document.facts.meant(concept)
+
     def lines_for(self, concept: str) -> list[tuple[Line, float]]:
         reports = self.document.reports or (self.document,)
         return [found for report in reports for found in report.facts.lines_for(concept)]

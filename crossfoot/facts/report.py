@@ -23,6 +23,13 @@ from crossfoot.facts.scope import members_of
 from crossfoot.facts.tagged import meaning_of
 from crossfoot.facts.totals import find_totals
 
+STAND_INS = {
+    "NetIncomeLoss": "ProfitLoss",
+    "StockholdersEquity": "StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest",
+    "OperatingExpenses": "CostsAndExpenses",
+}
+"""A report that prints both of a pair means two things. One that prints either uses one name."""
+
 
 class Facts:
     def __init__(self, document: Document, analysis: Analysis | None = None) -> None:
@@ -78,7 +85,14 @@ class Facts:
 
     def chance(self, meaning: Meaning, concept: str) -> float:
         """The probability of a concept, or of one that print does not tell apart from it."""
-        return self.concepts.chance(meaning.concepts, concept)
+        return self.concepts.chance(meaning.concepts, self.meant(concept))
+
+    def meant(self, concept: str) -> str:
+        """Itself, or its stand-in if the report has a line only for that."""
+        if concept not in STAND_INS or any(p > 0.5 for _, p in self._lines_of(concept)[:1]):
+            return concept
+        other = STAND_INS[concept]
+        return other if any(p > 0.5 for _, p in self._lines_of(other)[:1]) else concept
 
     def members(self, line: Line) -> tuple[str, ...]:
         return members_of(line, self.meaning(line), self.concepts)
@@ -102,6 +116,9 @@ class Facts:
 
     def lines_for(self, concept: str) -> list[tuple[Line, float]]:
         """The best first, each with the probability that it is the concept's, company-wide."""
+        return self._lines_of(self.meant(concept))
+
+    def _lines_of(self, concept: str) -> list[tuple[Line, float]]:
         if concept not in self._ranked:
             names = (concept, *self.concepts.alternatives.get(concept, ()))
             numbers = sorted({number for name in names for number in self._by_concept[name]})

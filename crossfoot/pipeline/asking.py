@@ -6,6 +6,7 @@ from os import PathLike
 
 from crossfoot.document.model import Document
 from crossfoot.errors import CrossfootError
+from crossfoot.facts.build import tagged_by
 from crossfoot.pipeline.company import for_report
 from crossfoot.pipeline.decision import Hearing, decide
 from crossfoot.pipeline.features import features_of
@@ -63,6 +64,8 @@ def ask(
     if not isinstance(after, Answer | None):
         raise CrossfootError(f"after takes an Answer, not {type(after).__name__}. Pass the last.")
     loaded = load_model(model)
+    if loaded.tagger and not document.reports:
+        document = tagged_by(document, loaded.tagger)
     hearer = Hearer(
         partial(loaded.reader.read, glossary=load_glossary(glossary, loaded.glossary)),
         lambda report, frame: decide(hear(loaded, report, frame), loaded.judge, min_confidence),

@@ -133,7 +133,9 @@ def _meaning(review: Review) -> Named:
     yield "concept", min((own.concept for _, _, own, _ in sensed), default=0.0)
     yield (
         "exact concept",
-        min((m.concepts.get(s.sense or "", 0.0) for s, m, _, _ in sensed), default=0.0),
+        min(
+            (m.concepts.get(facts.meant(s.sense or ""), 0.0) for s, m, _, _ in sensed), default=0.0
+        ),
     )
     yield (
         "other concept",

@@ -8,6 +8,8 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from crossfoot.facts.concepts import TAGGER
+from crossfoot.facts.tagger import Tagger, load_tagger
 from crossfoot.generator.writing import Generator
 from crossfoot.modeling.folder import MANIFEST, SHIPPED, ModelFolder
 from crossfoot.modeling.graph import Graph, default_threads
@@ -24,6 +26,8 @@ class Model:
     retriever: Retriever
     generator: Generator
     judge: Judge
+    tagger: Tagger | None
+    """None where it is the package's, with which a document is read anyway."""
     glossary: Glossary
     """The built-in one, with any names that the model was taught."""
 
@@ -54,6 +58,7 @@ def _load(path: Path, written: int | None) -> Model:
         Retriever(vectors, scorer, knows["retriever"]),
         Generator(tokenizer, encoder, decoder, knows["generator"]),
         Judge(**judge),
+        None if path == SHIPPED else load_tagger(path / TAGGER),
         glossary_of(knows.get("glossary")),
     )
 
