@@ -135,3 +135,9 @@ def test_a_column_of_quantities_is_no_money(saved):
 def test_plant_and_equipment_is_not_in_points(saved):
     rows = table(("Sales", "$4,680", "$4,152"), ("Gain on PP&amp;E", "739", "612"))
     assert scales(saved("a.html", page("(In thousands)", rows)), 1) == [1000, 1000]
+
+
+def test_a_note_beside_a_page_number_is_no_table(saved):
+    foot = table(head=("Dollar amounts in millions except per share amounts.", "17"))
+    document = saved("a.html", page(SALES, *[*PROSE, foot] * 4))
+    assert (len(document.tables), scales(document, 1)) == (1, [10**6] * 2)
