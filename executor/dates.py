@@ -3,10 +3,12 @@
 Years, halves and quarters are the report's own, where it shows when its year ends.
 """
 
+from calendar import month_name
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
+from itertools import compress
 from operator import eq, ge, le
 
 from crossfoot.document.calendar import Calendar
@@ -15,10 +17,12 @@ from crossfoot.executor.errors import UndatedError
 from crossfoot.executor.members import Members
 from crossfoot.executor.trace import Bound
 from crossfoot.grammar.printer import operand_text
+from crossfoot.grammar.syntax import Text
 
 _TESTS = {"during": eq, "since": ge, "until": le}
 _DAY, _MONTH, _QUARTER, _HALF, _YEAR = 0, 1, 3, 6, 12
 """Lengths of time, in months."""
+_UNITS = {"day": _DAY, "month": _MONTH, "quarter": _QUARTER, "year": _YEAR}
 
 
 def dated(members: Sequence[Bound], period: Bound, work: Members) -> list[Bound]:
@@ -30,21 +34,58 @@ def dated(members: Sequence[Bound], period: Bound, work: Members) -> list[Bound]
     if undated and len(undated) < len(texts):
         # Among dates, "pending" must not borrow the period of its row.
         raise UndatedError(f"{undated[0].name} is no date. Drop it first.", work.index)
-    wanted = _wanted(period, calendar, work)
     times = [_time(member, calendar, work) for member in members]
-    if wanted.year is None and times:
-        wanted = replace(wanted, year=_only_year(times, wanted, calendar, work))
+    return list(compress(members, kept_times(times, members, period, calendar, work)))
+
+
+def periods_of(members: Sequence[Bound], unit: Bound, work: Members) -> list[Bound]:
+    members = work.filled(members)
+    documents = (each.origin.document for each in members if each.origin)
+    calendar = next((each.facts.calendar for each in documents if each), Calendar())
+    times = [_time(member, calendar, work) for member in members]
+    names = (period_name(time, unit, members, n, calendar, work) for n, time in enumerate(times))
     return [
-        member
-        for member, time in zip(members, times, strict=True)
-        if _passes(member, time, wanted, calendar, work)
+        Bound(Text(name), None, label=member.label, origin=member.origin)
+        for member, name in zip(members, names, strict=True)
     ]
 
 
-def _passes(member: Bound, time: When, wanted: When, calendar: Calendar, work: Members) -> bool:
+def period_name(
+    time: When, unit: Bound, members: Sequence[Bound], n: int, calendar: Calendar, work: Members
+) -> str:
+    length = _UNITS.get(str(unit.value).lower())
+    if length is None:
+        raise UndatedError(f"periods takes one of {', '.join(_UNITS)}, in quotes.", work.index)
+    if _length(time) > length:
+        message = f"{members[n].name} is not dated that finely. Drop it first."
+        raise UndatedError(calendar.order.doubt or message, work.index)
+    year, part, *day = _position(time, length, calendar)
+    if length > _MONTH:
+        return f"Q{part + 1} {year}" if length == _QUARTER else str(year)
+    return f"{year}-{part:02}-{day[0]:02}" if length == _DAY else f"{month_name[part]} {year}"
+
+
+def kept_times(
+    times: Sequence[When],
+    members: Sequence[Bound],
+    period: Bound,
+    calendar: Calendar,
+    work: Members,
+) -> list[bool]:
+    """Whether the step keeps each time. A member is looked at only to be named in an error."""
+    wanted = _wanted(period, calendar, work)
+    if wanted.year is None and times:
+        wanted = replace(wanted, year=_only_year(times, wanted, calendar, work))
+    return [_passes(members, n, time, wanted, calendar, work) for n, time in enumerate(times)]
+
+
+def _passes(
+    members: Sequence[Bound], n: int, time: When, wanted: When, calendar: Calendar, work: Members
+) -> bool:
     length = max(_length(time), _length(wanted))
     own, other = _position(time, length, calendar), _position(wanted, length, calendar)
     if own == other and _length(time) > _length(wanted):
+        member = members[n]
         # A year is in none of its quarters, and neither before nor after them.
         if work.operation == "during" and not (member.origin and _is_vague(member)):
             return False
@@ -76,7 +117,7 @@ def _wanted(period: Bound, calendar: Calendar, work: Members) -> When:
     return when
 
 
-def _only_year(times: list[When], wanted: When, calendar: Calendar, work: Members) -> int:
+def _only_year(times: Sequence[When], wanted: When, calendar: Calendar, work: Members) -> int:
     years = {time.year if wanted.month else _position(time, _YEAR, calendar)[0] for time in times}
     if len(years) > 1:
         raise UndatedError("the members span several years. Give the period's year.", work.index)

@@ -41,7 +41,7 @@ def run(
     members = 0
     for step in program.steps:
         steps.append(run_step(step, binder.bind(step, steps), steps, by_period))
-        members += sum(len(bound.members or ()) for bound in steps[-1].operands)
+        members += sum(len(b.members) for b in steps[-1].operands if isinstance(b.members, tuple))
         if members > MAX_MEMBERS:
             raise too_many_members(len(steps) - 1)
     steps[-1] = finished(steps[-1], steps[:-1])
@@ -53,9 +53,21 @@ def run_step(
 ) -> TracedStep:
     if step.operation == "equal":
         traced = check_claim(step, operands, earlier)
+    elif found := _on_rows(step, operands, earlier):
+        traced = found
     elif step.operation in ("set", "median") or any(b.members is not None for b in operands):
         traced = run_on_sets(step, operands, earlier, by_period)
     else:
         traced = calculate(step, operands, earlier, by_period)
     notes = remarks(step, operands)
     return replace(traced, notes=(*notes, *traced.notes)) if notes else traced
+
+
+def _on_rows(
+    step: Step, operands: tuple[Bound, ...], earlier: Sequence[TracedStep]
+) -> TracedStep | None:
+    if all(isinstance(bound.members, tuple | None) for bound in operands):
+        return None
+    from crossfoot.executor.columnar import run_on_rows
+
+    return run_on_rows(step, operands, earlier)

@@ -9,7 +9,7 @@ from operator import and_
 
 from crossfoot.document.model import Cell, Table
 from crossfoot.executor.errors import NoLabelError
-from crossfoot.executor.trace import Bound, Source, TracedStep
+from crossfoot.executor.trace import Bound, Source, TracedStep, cited
 from crossfoot.grammar.printer import operand_text
 from crossfoot.grammar.syntax import Reference, StepRef
 
@@ -68,7 +68,7 @@ def places_behind(bound: Bound, earlier: Sequence[TracedStep]) -> list[Source]:
             step = bound.working or earlier[bound.operand.index]
             if id(step) not in seen:
                 seen.add(id(step))
-                waiting.extend(reversed(step.inputs))
+                waiting.extend(reversed(cited(step.inputs)))
     return list(places.values())
 
 

@@ -13,7 +13,7 @@ from crossfoot.executor.trace import Bound
 from crossfoot.grammar.printer import operand_text
 from crossfoot.grammar.syntax import Reference, StepRef
 
-_BLANK = "(blank)"
+BLANK = "(blank)"
 _Key = Callable[[Bound], Hashable]
 
 
@@ -64,7 +64,7 @@ def groups(
     found = defaultdict(list)
     for member, key in zip(members, keys, strict=True):
         _require_readable(key, work)
-        name = (key.source.item.raw if key.source else key.display) or _BLANK
+        name = (key.source.item.raw if key.source else key.display) or BLANK
         content = (key.quantity.value, key.quantity.unit) if key.quantity else folded(name)
         found[names.setdefault(content, name)].append(member)
     return found

@@ -35,12 +35,20 @@ class Members:
 
     def filled(self, members: Sequence[Bound]) -> list[Bound]:
         """Blanks are left out, and named."""
-        blanks = [member.name for member in members if member.blank]
-        if blanks:
-            listed = ", ".join(blanks[:5] + ["..."] * (len(blanks) > 5))
-            counted = "1 blank cell is" if len(blanks) == 1 else f"{len(blanks):,} blank cells are"
-            self.notes.append(f"{counted} left out ({listed}).")
+        if blanks := [member.name for member in members if member.blank]:
+            self.note_blanks(blanks[:5], len(blanks))
         return [member for member in members if not member.blank]
+
+    def note_blanks(self, first: Sequence[str], count: int) -> None:
+        listed = ", ".join([*first, *["..."] * (count > len(first))])
+        counted = "1 blank cell is" if count == 1 else f"{count:,} blank cells are"
+        self.notes.append(f"{counted} left out ({listed}).")
+
+    def note_rank(self, kept: int, wanted: int) -> None:
+        if kept > wanted:
+            self.notes.append("Members tie for the last place, so all of them are kept.")
+        elif kept < wanted:
+            self.notes.append(f"The set has only {kept:,}, not {wanted:,}.")
 
     def figures(self, members: Sequence[Bound]) -> list[Bound]:
         """Any other member without a figure might change the result, so there is none."""

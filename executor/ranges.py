@@ -23,6 +23,11 @@ def bind_range(reference: RangeRef, document: Document | None, step: int) -> Bou
     if document is None:
         raise UnknownReferenceError(f"{name} needs a document. Give one, or write numbers.", step)
     table = table_of(reference.table, document, step)
+    if table.records:
+        from crossfoot.executor.rows import bind_column
+
+        if column := bind_column(reference, table.records, document, step):
+            return column
     rows, columns = _within(table.rows, reference.rows), _within(table.columns, reference.columns)
     if len(rows) * len(columns) > MAX_MEMBERS:
         raise too_many_members(step)

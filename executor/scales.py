@@ -13,7 +13,7 @@ from crossfoot.executor.claims import as_stated, claim_factor
 from crossfoot.executor.interpreter import run_step
 from crossfoot.executor.members import quantities
 from crossfoot.executor.steps import conversion
-from crossfoot.executor.trace import Bound, TracedStep, spread
+from crossfoot.executor.trace import Bound, TracedStep, cited
 from crossfoot.executor.units import CONVERSIONS, factors
 from crossfoot.grammar.check import check
 from crossfoot.grammar.errors import ProgramError
@@ -64,7 +64,7 @@ def _factors(
         factor = claim_factor(operands[0], operands[1], earlier)
         return {0: factor} if factor != 1 else {}
     # A set is in one scale, so any of its figures speaks for it.
-    first = [quantities(spread([bound]))[:1] for bound in operands]
+    first = [quantities([b] if b.members is None else cited(b.members))[:1] for b in operands]
     if not all(first):
         return {}
     if operation in ("keep", "drop") and all(bound.constant for bound in operands[1:]):

@@ -52,6 +52,7 @@ class StepDict(TypedDict):
     operands: list[OperandDict]
     result: JsonValue
     labels: list[str] | None
+    members: int | None
     unit: str | None
     scale: int | float | None
     display: str

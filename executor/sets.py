@@ -9,10 +9,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from crossfoot.executor.binding import no_figure
-from crossfoot.executor.dates import dated
-from crossfoot.executor.errors import DivisionByZeroError, EmptySetError, RankError
+from crossfoot.executor.dates import dated, periods_of
+from crossfoot.executor.errors import DivisionByZeroError, EmptySetError, RankError, UnmatchedError
 from crossfoot.executor.matching import groups, in_the_lines_of, matched, pairs
 from crossfoot.executor.members import Members, quantities
+from crossfoot.executor.places import folded
 from crossfoot.executor.ranges import MAX_MEMBERS, too_many_members
 from crossfoot.executor.steps import calculate, require_one_unit
 from crossfoot.executor.trace import Bound, TracedStep, list_value, spread
@@ -29,13 +30,15 @@ def run_on_sets(
         raise too_many_members(work.index)
     operands = tuple(
         replace(bound, members=tuple(work.labelled(bound.members or ())))
-        if isinstance(bound.operand, RangeRef)
+        if isinstance(bound.operand, RangeRef) or not isinstance(bound.members, tuple | None)
         else bound
         for bound in operands
     )
     if operation.result(any_set=True) is Kind.SET:
         members = work.in_one_scale(_members(step, operands, work))
         traced = TracedStep(work.index, step, operands, list_value(members), members=members)
+    elif operation.name == "only":
+        traced = only(step, operands, operands[0].members or (), work)
     else:
         inputs = _inputs(operands, work)
         traced = calculate(step, inputs, earlier, by_period)
@@ -48,6 +51,8 @@ def finished(step: TracedStep, earlier: Sequence[TracedStep]) -> TracedStep:
     if step.members is None:
         return step
     work = Members(step.operation, earlier, by_period=False)
+    if len(step.members) > MAX_MEMBERS:
+        raise too_many_members(work.index)
     members = tuple(work.filled(step.members))
     any_figure = bool(quantities(members))
     for member in members:
@@ -58,10 +63,28 @@ def finished(step: TracedStep, earlier: Sequence[TracedStep]) -> TracedStep:
     )
 
 
+def only(
+    step: Step, operands: tuple[Bound, ...], members: Sequence[Bound], work: Members
+) -> TracedStep:
+    """One member never stands for others that differ from it."""
+    if not (members := work.filled(members)):
+        raise EmptySetError("nothing is left that has a value. Check what was kept.", work.index)
+    first = members[0]
+    if other := next((m for m in members if folded(m.display) != folded(first.display)), None):
+        raise UnmatchedError(
+            f"several rows fit, and they differ: {first.name} has {first.display[:40]}, and "
+            f"{other.name} has {other.display[:40]}. Say which is meant.",
+            work.index,
+        )
+    if first.missing:
+        raise no_figure(first, "only", work.index)
+    return TracedStep(work.index, step, operands, first.value, first.quantity, taken=(first,))
+
+
 def _members(step: Step, operands: tuple[Bound, ...], work: Members) -> Sequence[Bound]:
     operation, first = OPERATIONS[step.operation], operands[0].members or ()
     if operation.memberwise:
-        return [_member(step, pair, work) for pair in pairs(operands, work)]
+        return [member_of(step, pair, work) for pair in pairs(operands, work)]
     match operation.name:
         case "set":
             return _spread(operands, work)
@@ -69,6 +92,8 @@ def _members(step: Step, operands: tuple[Bound, ...], work: Members) -> Sequence
             return matched(first, operands[1:], work)
         case "during" | "since" | "until":
             return dated(first, operands[1], work)
+        case "periods":
+            return periods_of(first, operands[1], work)
         case "where":
             return in_the_lines_of(first, operands[1].members or (), work)
         case "distinct":
@@ -80,13 +105,8 @@ def _members(step: Step, operands: tuple[Bound, ...], work: Members) -> Sequence
     ranked = _compared(first, operands[1], work)
     picked = operation.function([each.value for each in quantities(ranked)]) if ranked[1:] else ()
     assert isinstance(picked, tuple)
-    if operation.name not in THRESHOLDS and len(picked) != (wanted := _rank(operands[1], work)):
-        more = len(picked) > wanted
-        work.notes.append(
-            "Members tie for the last place, so all of them are kept."
-            if more
-            else f"The set has only {len(picked):,}, not {wanted:,}."
-        )
+    if operation.name not in THRESHOLDS:
+        work.note_rank(len(picked), rank_of(operands[1], work))
     # The comparison may have changed their scale, which the result should not show.
     unconverted = [member for member in first if member.quantity]
     return [unconverted[position] for position in picked]
@@ -97,7 +117,7 @@ def _inputs(operands: tuple[Bound, ...], work: Members) -> tuple[Bound, ...]:
     operation = OPERATIONS[work.operation]
     if operation.takes is Kind.SET:
         inputs = _compared(operands[0].members or (), operands[1], work)
-        if _rank(operands[1], work) >= len(inputs):
+        if rank_of(operands[1], work) >= len(inputs):
             raise RankError(
                 f"the set has {len(inputs) - 1:,} figures, so none has the rank "
                 f"{operands[1].display}. Use a lower one.",
@@ -129,18 +149,18 @@ def _alike(operation: str, figures: Sequence[Bound], work: Members) -> tuple[Bou
 def _compared(members: Sequence[Bound], by: Bound, work: Members) -> tuple[Bound, ...]:
     """The members' figures and then the threshold or the rank, as the table's functions take."""
     if work.operation not in THRESHOLDS:
-        _rank(by, work)
+        rank_of(by, work)
     return _alike(work.operation, [*work.figures(members), by], work)
 
 
-def _rank(bound: Bound, work: Members) -> int:
+def rank_of(bound: Bound, work: Members) -> int:
     rank = bound.value
     if not isinstance(rank, Fraction) or rank.denominator != 1 or rank < 1:
         raise RankError(f"{bound.display} is no rank. Write a whole number from 1.", work.index)
     return int(rank)
 
 
-def _member(step: Step, pair: tuple[Bound, ...], work: Members) -> Bound:
+def member_of(step: Step, pair: tuple[Bound, ...], work: Members) -> Bound:
     """A gap stays a gap, so that a later step can drop it, and otherwise stops at it."""
     named = next(bound for bound in pair if bound.label)
     if gaps := [bound for bound in pair if bound.quantity is None]:

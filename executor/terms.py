@@ -47,7 +47,7 @@ class Node:
     operands: tuple["Term", ...]
 
 
-Leaf = Literal | Number | Constant | CellRef | TextRef
+Leaf = Literal | Number | Constant | CellRef | TextRef | RangeRef | Text
 Term = Node | Leaf
 RowCells = Callable[[str], list[Cell]]
 """The cells that ``table_sum(name, none)`` reads."""
@@ -92,6 +92,7 @@ def value_of(term: Term, document: Document) -> Fraction:
     if isinstance(term, Node):
         result = OPERATIONS[term.operation].function([value_of(o, document) for o in term.operands])
         return Fraction(result[0] if isinstance(result, tuple) else result)
+    assert not isinstance(term, RangeRef | Text)
     figure = referent(document, term) if isinstance(term, CellRef | TextRef) else term
     assert figure is not None and figure.value is not None
     return figure.value

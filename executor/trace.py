@@ -23,6 +23,8 @@ from crossfoot.grammar.syntax import (
 )
 
 _SHOWN_MEMBERS = 6
+CITED_ROWS = 100
+"""How many rows of records a step cites and lists. Its `members` has them all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +54,8 @@ class Source:
     def to_dict(self) -> SourceDict:
         item, within, document = self.item, self.within, self.report
         span = item.place.span or (within.place.span if isinstance(item, Figure) else None)
-        fact = document.facts.of(item, within) if document and item.value is not None else None
+        has_fact = item.value is not None and not (isinstance(within, Table) and _is_bare(self))
+        fact = document.facts.of(item, within) if document and has_fact else None
         common: SourceDict = {
             "reference": self.name,
             "raw": item.raw,
@@ -99,7 +102,7 @@ class Bound:
     """A claim or a threshold, as its question wrote it."""
     notes: tuple[str, ...] = ()
     """What binding it left out or took in."""
-    members: tuple["Bound", ...] | None = field(default=None, repr=False)
+    members: Sequence["Bound"] | None = field(default=None, repr=False)
     """None unless it is a set."""
     label: str = ""
     """For a member, what tells it from the others of its set."""
@@ -134,7 +137,7 @@ class Bound:
         if self.quantity is not None:
             return self.quantity.value
         if self.members is not None:
-            return list_value(self.members)
+            return list_value(cited(self.members))
         if isinstance(self.operand, Text):
             return self.operand.text
         assert self.source is not None
@@ -166,13 +169,13 @@ class TracedStep:
     notes: tuple[str, ...] = ()
     picked: tuple[int, ...] = ()
     """For a label, the positions of the `inputs` that it names."""
-    members: tuple[Bound, ...] | None = field(default=None, repr=False)
+    members: Sequence[Bound] | None = field(default=None, repr=False)
     """None unless the step gives a set."""
-    taken: tuple[Bound, ...] | None = field(default=None, repr=False)
+    taken: Sequence[Bound] | None = field(default=None, repr=False)
     """`inputs`, where they are not the operands."""
 
     @property
-    def inputs(self) -> tuple[Bound, ...]:
+    def inputs(self) -> Sequence[Bound]:
         """What the result is made of: the operands, with each set's members in its place."""
         if self.members is not None:
             return self.members
@@ -180,7 +183,7 @@ class TracedStep:
 
     @property
     def labels(self) -> tuple[str, ...] | None:
-        return None if self.members is None else tuple(each.label for each in self.members)
+        return None if self.members is None else tuple(each.label for each in cited(self.members))
 
     @property
     def sources(self) -> list[Source]:
@@ -192,7 +195,7 @@ class TracedStep:
             if not isinstance(bound.operand, RangeRef):
                 used.append(bound)
             else:
-                used += (self.members if narrows and not position else bound.members) or ()
+                used += cited((self.members if narrows and not position else bound.members) or ())
         return [bound.source for bound in used if bound.source and not bound.blank]
 
     @property
@@ -210,7 +213,7 @@ class TracedStep:
 
     @property
     def _quantities(self) -> list[Quantity]:
-        found = [self.quantity, *(member.quantity for member in self.members or ())]
+        found = [self.quantity, *(member.quantity for member in cited(self.members or ()))]
         return [quantity for quantity in found if quantity]
 
     @property
@@ -233,6 +236,7 @@ class TracedStep:
             "operands": [operand.to_dict() for operand in self.operands],
             "result": json_value(self.value),
             "labels": json_value(self.labels),
+            "members": None if self.members is None else len(self.members),
             "unit": self.unit,
             "scale": json_value(self.scale),
             "display": self.display,
@@ -312,10 +316,22 @@ class Trace:
         return replace(self, steps=(*self.steps[:-1], last))
 
 
+def _is_bare(source: Source) -> bool:
+    """A cell that was made from records to be cited, and is none of its table's own."""
+    item, table = source.item, source.within
+    assert isinstance(item, Cell) and isinstance(table, Table)
+    return table.store is not None and item not in table.survey.rows.get(item.row, ())
+
+
 def json_value(value: Value | None) -> Any:
     if isinstance(value, Fraction):
         return value.numerator if value.denominator == 1 else float(value)
     return [json_value(each) for each in value] if isinstance(value, tuple) else value
+
+
+def cited(members: Sequence[Bound]) -> Sequence[Bound]:
+    """Rows of records are no tuple, since a member is made only when it is looked at."""
+    return members if isinstance(members, tuple) else members[:CITED_ROWS]
 
 
 def spread(operands: Iterable[Bound]) -> list[Bound]:

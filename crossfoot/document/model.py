@@ -16,6 +16,8 @@ from crossfoot.document.survey import Survey
 if TYPE_CHECKING:
     from crossfoot.document.calendar import Calendar
     from crossfoot.facts.report import Facts
+    from crossfoot.records.model import Records
+    from crossfoot.records.store import Store
 
 HeaderPath = tuple[str, ...]
 """Header names, outermost first."""
@@ -149,9 +151,27 @@ class Table:
     place: Place = NOWHERE
     blanket_scale: bool = False
     """Whether its scale is only that of a note over a whole part of the report."""
+    store: "Store | None" = field(default=None, repr=False)
+    """Its columns, if it has one row for each event or thing."""
 
     def at(self, row: int, column: int) -> Cell | None:
-        return self._by_position.get((row, column))
+        cell = self._by_position.get((row, column))
+        if cell is None and self.is_long and self.records and row > self.rows[-1].index:
+            return self.records.at(row, column)
+        return cell
+
+    @property
+    def is_long(self) -> bool:
+        """Whether `rows` and `cells` are only the first of its `records`."""
+        return self.store is not None and self.store.is_long
+
+    @cached_property
+    def records(self) -> "Records | None":
+        if self.store is None:
+            return None
+        from crossfoot.records.model import Records
+
+        return Records(self, self.store)
 
     @property
     def paths(self) -> list[HeaderPath]:

@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from crossfoot.document.model import NOWHERE, Place
+
+if TYPE_CHECKING:
+    from crossfoot.records.store import Store
 
 
 @dataclass(slots=True)
@@ -52,6 +56,8 @@ class Grid:
     """The day from which dates that were saved as numbers count. Some workbooks start in 1904."""
     hidden_columns: frozenset[int] = frozenset()
     """They are empty here, but leave no gap on the screen."""
+    store: "Store | None" = None
+    """Its records. If they are long, `cells` has only the first rows."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from crossfoot.document.scales import read_note
 from crossfoot.facts.build import understand
 from crossfoot.readers.dating import calendar_from
 from crossfoot.readers.footers import Footers
+from crossfoot.readers.records import with_records, with_store
 from crossfoot.readers.running import RunningNotes, is_page_foot
 from crossfoot.readers.sentences import figures_of, split_sentences
 from crossfoot.readers.spans import with_exact_spans
@@ -34,12 +35,14 @@ def assemble(
     `source` is the text that they were read from, for the spans of figures and for inline XBRL.
     """
     report = _Report(keep_all)
+    # Each table of a filing is a statement, or a note to one.
+    is_filing = "<ix:nonfraction" in source or "<ix:nonFraction" in source
     for block in blocks:
         report.turn_to(block.place.sheet)
         if isinstance(block, Paragraph):
             report.add_paragraph(block)
         else:
-            report.add_grid(block)
+            report.add_grid(block if is_filing else with_store(block))
     document = report.document(name)
     document = understand(with_exact_spans(document, source) if source else document, source)
     trim_memos()
@@ -133,7 +136,8 @@ class _Report:
                 default=page.note if page else context.default,
                 footnotes=marked,
             )
-            tables.append(build_table(len(tables) + 1, draft, noted, calendar, place))
+            table = build_table(len(tables) + 1, draft, noted, calendar, place)
+            tables.append(with_records(table, self.grids[len(tables)]))
         sentences = [
             (
                 Sentence(index + 1, text, figures_of(text, place, calendar), headings, place),

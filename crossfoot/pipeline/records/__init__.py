@@ -1,0 +1,1 @@
+"""Questions about records: words are linked to columns and values, and programs built on them."""

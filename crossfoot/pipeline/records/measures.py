@@ -1,0 +1,129 @@
+"""What is measured: the columns that a question names, or the one that it must mean."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from crossfoot.executor.terms import Term, node
+from crossfoot.modeling.folder import Floats
+from crossfoot.pipeline.records.filters import Filters, Refusal, column, keeping
+from crossfoot.pipeline.records.nature import (
+    ACTUAL,
+    ADDING,
+    AMOUNTS,
+    PLANS,
+    PRICES,
+    QUANTITIES,
+    SPENDING,
+    Nature,
+    gaps_in,
+    is_money,
+    name_of,
+    nature_of,
+)
+from crossfoot.pipeline.records.request import Request
+from crossfoot.question.roles import Role
+from crossfoot.question.task import Answer, Gather, Join, Manner, Within
+from crossfoot.question.words import spaced
+from crossfoot.records.model import Field, Type
+
+Encode = Callable[[Sequence[str]], Floats]
+
+
+@dataclass(frozen=True)
+class Measure:
+    fields: tuple[Field, ...] = ()
+    """None at all where rows are counted."""
+    operation: str = ""
+    """What makes one figure of two in a row."""
+    adds: bool = True
+    marks: dict[str, float] = field(default_factory=dict, compare=False)
+    note: str = ""
+
+    def members(self, filters: Filters, *, adding: bool = False) -> Term:
+        each = [column(own, self.filled(filters, adding)) for own in self.fields]
+        return node(self.operation, *each) if self.operation else each[0]
+
+    def filled(self, filters: Filters, adding: bool) -> Filters:
+        """Without the rows that say that they have no figure."""
+        gaps = ((own, gaps_in(own, adding=adding)) for own in self.fields)
+        drops = (keeping(own, marks, "drop") for own, marks in gaps if marks)
+        return (*(d for d in drops if d not in filters), *(f for f in filters))
+
+
+def measure_of(request: Request, own: Field, note: str = "", **marks: float) -> Measure:
+    nature = nature_of(own)
+    adds = nature in (Nature.FLOW, Nature.BALANCE)
+    adds = adds or (nature is Nature.PRICE and request.said.has(ADDING))
+    return Measure((own,), "", adds, marks, note)
+
+
+def measures(request: Request, encode: Encode) -> Iterator[tuple[Measure, ...]]:
+    """Each choice has one measure, or two that are set against each other."""
+    task, said = request.task, request.said
+    named = [mention.field for mention in request.numbers]
+    is_counted = task.manner is Manner.COUNTED or task.gather in (Gather.COUNT, Gather.DISTINCT)
+    if request.tested and len(named) > 1 and (request.figures or not task.join):
+        named.remove(request.tested.field)
+    elif request.tested and request.figures and task.answer is not Answer.TRUTH:
+        is_share = task.join is Join.SHARE
+        if is_share or (is_counted and not request.nouns) or task.within is Within.COUNT:
+            named = []
+    own = [measure_of(request, each) for each in named]
+    actual = [f for f in request.records.of_type(Type.NUMBER) if name_of(f) & ACTUAL]
+    is_compared = task.join in (Join.VERSUS, Join.DIFFERENCE, Join.VARIANCE, Join.SHARE)
+    if is_compared and len(actual) == 1 and (plans := [f for f in named if name_of(f) & PLANS]):
+        yield measure_of(request, actual[0], budgeted=1), measure_of(request, plans[0])
+    elif len(own) == 2 and task.join in (Join.PRODUCT, Join.SUM):
+        is_product = task.join is Join.PRODUCT
+        adds = is_product or all(each.adds for each in own)
+        yield (Measure(tuple(named), "multiply" if is_product else "add", adds),)
+    elif len(own) == 2 and task.join:
+        is_turned = said.plays(request.numbers[0], Role.BASE, Role.BASE_MEMBER)
+        yield tuple(own[::-1] if is_turned else own)
+    elif len(own) > 1:
+        names = " and ".join(f'"{each.name}"' for each in named)
+        raise Refusal(f"The question names {names}, and no reading makes use of them all.")
+    elif own:
+        yield (own[0],)
+    else:
+        yield from ((each,) for each in _unnamed(request, encode, is_counted))
+
+
+def _unnamed(request: Request, encode: Encode, is_counted: bool) -> Iterator[Measure]:
+    task, said, records = request.task, request.said, request.records
+    figures = [f for f in records.of_type(Type.NUMBER) if nature_of(f) is not Nature.NAME]
+    measuring = (Role.MEASURE, Role.BASE, Role.TESTED)
+    unlinked = [n for n in request.unlinked if said.roles[n] in measuring]
+    may_count = is_counted or task.within is Within.COUNT or task.join in (Join.SHARE, Join.VERSUS)
+    may_count = may_count or (task.answer is Answer.TRUTH and not request.figures)
+    likeness, nearest = 0.0, None
+    if unlinked and figures:
+        asked, *names = encode([request.phrase(unlinked), *(spaced(f.name) for f in figures)])
+        likeness, _, nearest = max((float(asked @ v), -f.index, f) for v, f in zip(names, figures, strict=True))
+    if may_count and (request.tested or not request.figures):
+        yield Measure(marks={"counted": 1, "counted_likeness": likeness})
+    if is_counted and not unlinked and not request.figures:
+        return
+    flows = [f for f in figures if nature_of(f) is not Nature.RATE] or figures
+    is_spending = not unlinked or all(said.words[n].stem in SPENDING for n in unlinked)
+    prices, quantities = ([f for f in figures if name_of(f) & n] for n in (PRICES, QUANTITIES))
+    money = [f for f in flows if name_of(f) & ACTUAL] or [f for f in flows if is_money(f)]
+    if is_spending and not money and len(prices) == len(quantities) == 1:
+        pair = (quantities[0], prices[0])
+        note = f"No column has that name; used {pair[0].name} times {pair[1].name}."
+        yield Measure(pair, "multiply", True, {"assumed": 1, "spending": 1}, note)
+        return
+    likely = money or flows
+    if unlinked:
+        plain = [f for f in likely if is_spending and name_of(f) - {"ext"} <= AMOUNTS | PRICES]
+        likely = plain or [nearest] * bool(nearest)
+    for own in likely[:2]:
+        assert own
+        marks = {
+            "guessed" if unlinked else "assumed": 1.0,
+            "likeness": likeness if own is nearest else 0.0,
+            "spending": float(bool(unlinked) and is_spending and is_money(own)),
+            "among": float(len(likely if not unlinked else figures) > 1),
+            "for_a_count": float(may_count),
+        }
+        yield measure_of(request, own, f'No column was named; used "{own.name}".', **marks)

@@ -1,0 +1,173 @@
+"""A program over records, set against its question: what bars it, and what the judge is told."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from crossfoot.document.model import Document
+from crossfoot.executor.rows import Rows
+from crossfoot.executor.trace import Trace, TracedStep
+from crossfoot.pipeline.objections import Review
+from crossfoot.pipeline.records.measures import Measure
+from crossfoot.pipeline.records.nature import (
+    ADDING,
+    Nature,
+    currency_column,
+    is_money,
+    nature_of,
+)
+from crossfoot.pipeline.records.request import ORDERING, Request
+from crossfoot.question.frame import Frame
+from crossfoot.question.roles import Role
+from crossfoot.question.task import Answer, Gather, Manner
+from crossfoot.question.words import stems
+from crossfoot.records.model import Field
+
+_RELATING = stems("same other consecutive only than different alphabetically longer again")
+_MIXING = ("sum", "average", "median", "max", "min", "top", "bottom", "largest", "smallest")
+
+
+@dataclass(frozen=True)
+class Plan:
+    request: Request
+    measures: tuple[Measure, ...]
+    marks: tuple[str, ...]
+    unused: int
+    """How many columns the question names that the program has no part for."""
+    covers: int
+
+
+class RecordsReview(Review):
+    """Its cells are whole columns, so what is asked of single figures is asked of none."""
+
+    def __init__(self, document: Document, frame: Frame, trace: Trace, plan: Plan) -> None:
+        super().__init__(document, frame, replace(trace, steps=()), None)
+        self.trace, self.plan = trace, plan
+
+    @property
+    def doubt(self) -> str | None:
+        request = self.plan.request
+        if not request.foreign:
+            return None
+        return f'No row or column has "{request.phrase(request.foreign)}".'
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether every word that names something was linked, and to just that."""
+        request = self.plan.request
+        is_linked = not request.foreign and all(each.is_exact for each in request.cover)
+        is_plain = not (self.plan.unused or self.objection or self._left(ORDERING | _RELATING))
+        return is_linked and is_plain and bool(request.cover)
+
+    @cached_property
+    def gathered(self) -> list[tuple[str, Rows]]:
+        """Each operation that made one figure of several rows, or ranked them."""
+        steps: list[TracedStep] = list(self.trace.steps)
+        for step in self.trace.steps:
+            if step.operation.endswith("_by"):
+                steps += [member.working for member in step.members or () if member.working]
+        found = ((step.operation, step.taken or step.operands[0].members) for step in steps)
+        return [(name, rows) for name, rows in found if isinstance(rows, Rows) and len(rows) > 1]
+
+    def _objections(self) -> Iterator[str | None]:
+        frame, request = self.frame, self.plan.request
+        if frame.task.answer is Answer.PROSE or frame.defining:
+            yield "The question asks for more than rows can be kept and added for."
+        if frame.rank and not any(step.operation.endswith(("est", "top", "bottom")) for step in self.trace.steps):
+            yield f'No reading makes use of "{frame.texts(Role.RANK)[0]}".'
+        if self.trace.value == ():
+            yield "No row matches."
+        yield self._wrong_unit()
+        currency = currency_column(request.records)
+        called = frozenset(request.said.words[n].stem for n in request.unlinked)
+        for operation, rows in self.gathered:
+            own = rows.column
+            if operation == "sum" and not rows.make:
+                yield self._unaddable(rows, nature_of(own, called))
+            if currency and operation in _MIXING and _differ(currency, rows):
+                if rows.make or is_money(own) or nature_of(own) is not Nature.RATE:
+                    yield f'The rows differ in "{currency.name}". Ask about one at a time.'
+
+    def _unaddable(self, rows: Rows, nature: Nature) -> str | None:
+        name, request = rows.column.name, self.plan.request
+        if nature is Nature.BALANCE and any(_differ(f, rows) for f in request.clock.fields):
+            if not _is_of_things(rows):
+                return f'"{name}" is a level at a date, and its dates do not add up. Name one date.'
+        elif nature is not Nature.BALANCE and not all(each.adds for each in self.plan.measures):
+            return f'{len(rows):,} rows fit, and "{name}" does not add up. Ask for its average.'
+        return None
+
+    def _left(self, wanted: frozenset[str]) -> int:
+        """How many such words of the question nothing was linked to."""
+        request = self.plan.request
+        said, taken = request.said, {n for mention in request.cover for n in mention.words}
+        taken |= request.accounted
+        return sum(w.stem in wanted and n not in taken for n, w in enumerate(said.words))
+
+    def features(self) -> Iterator[tuple[str, float]]:
+        plan, request, task = self.plan, self.plan.request, self.frame.task
+        said, values = request.said, request.values
+        roles = [said.roles[n] for n in request.foreign]
+        columns = [mention for mention in request.cover if not mention.values]
+        is_counted = not plan.measures[0].fields
+        measuring = sum(role in (Role.MEASURE, Role.BASE, Role.TESTED) for role in roles)
+        is_named = not plan.measures[0].marks.keys() - {"budgeted"}
+        yield "program", 1
+        yield "sound", self.is_sound
+        yield "words beside the column", min(measuring, 2) * is_named
+        yield "words for no column", min(measuring, 3) * (not is_named)
+        yield "several words for a count", is_counted and measuring + roles.count(Role.ROWS) > 1
+        yield "unlinked noun", Role.NOUN in roles
+        yield "unlinked rows", Role.ROWS in roles
+        yield "strange words", math.log1p(roles.count(Role.ASKING))
+        yield "words known elsewhere", len(request.unlinked) > len(request.foreign)
+        yield "part of a name", 1 - min((m.coverage for m in columns), default=1)
+        yield "part of a value", 1 - min((m.coverage for m in values), default=1)
+        yield "loose name", any(m.loose for m in columns)
+        yield "loose value", any(m.loose for m in values)
+        yield "several values", any(len(m.values) > 1 for m in values)
+        yield "asking value", any(not any(map(said.names, m.words)) for m in values)
+        yield "other links", math.log(plan.covers)
+        yield "unused columns", min(plan.unused, 2)
+        yield "unkept", not (values or request.periods or request.conditions or request.figures)
+        yield "tested", bool(request.figures)
+        yield "untested figure", bool(request.figures) and not task.test
+        yield "test without a figure", bool(task.test) and not request.figures and not task.join
+        yield "dated", bool(request.periods)
+        yield "date chosen", bool(request.periods) and request.clock.is_chosen
+        yield "order words", min(self._left(ORDERING), 2)
+        yield "relating words", min(self._left(_RELATING), 2)
+        yield "free", task.manner is Manner.FREE
+        yield "compared", bool(task.join or task.move)
+        yield "chooses", task.gather in (Gather.WHICH, Gather.EXTREME)
+        yield "certainty", self.frame.certainty
+        yield "clarity", self.frame.clarity
+        adds = any(operation == "sum" for operation, _ in self.gathered)
+        yield "adds unasked", adds and not (said.has(ADDING) or task.gather is Gather.SUM)
+        yield "by row, though a total is asked", "by row" in plan.marks and said.has(ADDING)
+        yield "nil", self.trace.value == 0 and not isinstance(self.trace.value, bool)
+        yield "tie", task.gather is Gather.WHICH and isinstance(self.trace.value, tuple)
+        yield "echo", isinstance(self.trace.value, str) and stems(self.trace.value) <= self.frame.question.stems and task.gather is not Gather.WHICH
+        yield "among prose", bool(self.document.sentences)
+        yield from ((mark, 1) for mark in (*plan.marks, *request.marks))
+        for measure in plan.measures:
+            yield from ((name.replace("_", " "), value) for name, value in measure.marks.items())
+
+
+def _differ(field: Field, rows: Rows) -> bool:
+    keys = field.keys[field.codes[rows.positions]]
+    return bool(np.any(keys != keys[0]))
+
+
+def _is_of_things(rows: Rows) -> bool:
+    """Whether each row is another thing, as invoices with a balance are, whatever their dates."""
+    from crossfoot.pipeline.records.nature import name_of
+    from crossfoot.records.model import Type
+
+    is_due = not name_of(rows.column).isdisjoint(stems("due outstanding"))
+    texts = rows.column.records.of_type(Type.TEXT)
+    is_ledger = "balanc" in name_of(rows.column) and len(rows.column.records.of_type(Type.NUMBER)) > 1
+    return is_due or (not is_ledger and any(not field.repeats for field in texts))

@@ -1,0 +1,170 @@
+"""The readings that a document's records give, and their place among the other readings."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+
+from crossfoot.document.model import Cell, Document, Table
+from crossfoot.executor import errors
+from crossfoot.executor.terms import Term, program_of
+from crossfoot.executor.trace import Trace
+from crossfoot.grammar.errors import ProgramError
+from crossfoot.pipeline.executing import executed
+from crossfoot.pipeline.features import Features
+from crossfoot.pipeline.readings import Reading, result_of
+from crossfoot.pipeline.records.filters import Refusal
+from crossfoot.pipeline.records.measures import Encode, Measure, measures
+from crossfoot.pipeline.records.mentions import Said, covers
+from crossfoot.pipeline.records.planning import Planner
+from crossfoot.pipeline.records.request import Request
+from crossfoot.pipeline.records.review import Plan, RecordsReview
+from crossfoot.question.frame import Frame
+from crossfoot.question.task import Answer, Gather, Within
+from crossfoot.records.model import Records
+
+MOST_READINGS = 5
+_MOST_TABLES = 20
+"""In a report with more, records are a list in its notes, and only a sizeable one is asked."""
+_SIZEABLE = 30
+_TELLING = (
+    errors.EmptySetError,
+    errors.MissingFigureError,
+    errors.MixedUnitsError,
+    errors.RankError,
+    errors.UndatedError,
+    errors.UnmatchedError,
+    errors.WrongKindError,
+)
+
+
+class Selection:
+    def __init__(self, document: Document, frame: Frame, encode: Encode) -> None:
+        self._document, self._frame, self._encode = document, frame, encode
+        self._reviews: dict[Hashable, list[RecordsReview]] = {}
+        self._refusal: str | None = None
+        self._failure: str | None = None
+        said, is_report = Said(frame), len(document.tables) > _MOST_TABLES
+        for table in document.tables:
+            if table.records and (not is_report or len(table.rows) >= _SIZEABLE):
+                self._ask(said, table.records)
+
+    def joined(
+        self, readings: Sequence[Reading], features: Sequence[Features], failure: str | None
+    ) -> tuple[list[Reading], list[Features], str | None]:
+        """Its readings with the others'. Those that reach one result are one reading."""
+        others = {result_of(r.trace): (r, f) for r, f in zip(readings, features, strict=True)}
+        own = {key: _best(reviews) for key, reviews in list(self._reviews.items())[:MOST_READINGS]}
+        open_ = [review for review in own.values() if not review.objection]
+        sound = next((review for review in open_ if review.is_sound), None)
+        found = []
+        for key, review in own.items():
+            other, weighed = others.get(key, (None, {}))
+            if other and review.objection and not other.review.objection:
+                continue
+            others.pop(key, None)
+            rivals = [each for each in open_ if each is not review]
+            named = dict(review.features()) | {
+                "first": review is next(iter(open_), None),
+                "rival": bool(rivals),
+                "sound rival": any(each.is_sound for each in rivals),
+                "either way": len({each.plan.marks for each in self._reviews[key]}) > 1,
+                "generated": weighed.get("generated share", 0.0),
+                "composed": weighed.get("linked share", 0.0),
+                "generated rival": _strongest(readings, features, other, "generated share"),
+            }
+            named = {f"records: {name}": float(value) for name, value in named.items()}
+            found.append((Reading(review), named | {"objection": float(bool(review.objection))}))
+        for reading, weighed in others.values():
+            if sound and (objection := _passes_over(reading.trace, sound)):
+                vars(reading.review)["objection"] = reading.review.objection or objection
+            against = {
+                "objection": bool(reading.review.objection),
+                "against records": bool(open_),
+                "against sound records": bool(sound),
+                "records refused": bool(self._refusal and not own),
+            }
+            found.append((reading, weighed | {name: float(flag) for name, flag in against.items()}))
+        failure = None if sound else self._failure or (failure if not open_ else None)
+        if not found:
+            failure = failure or self._refusal
+        return [each for each, _ in found], [each for _, each in found], failure
+
+    def _ask(self, said: Said, records: Records) -> None:
+        each = covers(said, records)
+        for cover in each:
+            try:
+                request = Request(said, records, cover, self._document)
+                for term, plan in self._plans(request, len(each)):
+                    self._run(term, plan)
+            except Refusal as refusal:
+                self._refusal = self._refusal or str(refusal)
+
+    def _plans(self, request: Request, count: int) -> Iterator[tuple[Term, Plan]]:
+        task = request.task
+        is_text = task.answer is Answer.LABEL or (task.answer is Answer.NUMBER and request.nouns)
+        is_text = is_text and not (task.join or task.move or task.manner or task.within is Within.COUNT)
+        choices = list(measures(request, self._encode))
+        if is_text and not request.numbers and task.gather in (Gather.NONE, Gather.WHICH, Gather.LABELS):
+            planner = Planner(request, (Measure(),))
+            for term, marks in planner.texts():
+                yield term, _plan(request, (Measure(),), planner, marks, count)
+            choices = choices if task.gather is Gather.WHICH or not request.nouns else []
+        for choice in choices:
+            planner = Planner(request, choice)
+            for term, marks in planner.terms():
+                yield term, _plan(request, choice, planner, marks, count)
+
+    def _run(self, term: Term, plan: Plan) -> None:
+        document, frame, request = self._document, self._frame, plan.request
+        try:
+            trace = executed(program_of(term), document, frame)
+        except _TELLING as error:
+            is_linked = request.cover and not request.foreign and not plan.unused
+            is_first = not (self._reviews or self._failure) and "text" not in plan.marks
+            if is_linked and is_first and all(each.is_exact for each in request.cover):
+                self._failure = f"{error.cause[0].upper()}{error.cause[1:]}"
+            return
+        except ProgramError:
+            return
+        if "listed" in plan.marks and len(trace.steps[-1].members or ()) == 1:
+            return
+        if notes := tuple(measure.note for measure in plan.measures if measure.note):
+            last = replace(trace.steps[-1], notes=(*notes, *trace.steps[-1].notes))
+            trace = replace(trace, steps=(*trace.steps[:-1], last))
+        review = RecordsReview(document, frame, trace, plan)
+        self._reviews.setdefault(result_of(trace), []).append(review)
+
+
+def _plan(
+    request: Request, chosen: tuple[Measure, ...], planner: Planner, marks: tuple[str, ...], count: int
+) -> Plan:
+    used = planner.used | {field for measure in chosen for field in measure.fields}
+    used |= {request.tested.field} if request.tested else set()
+    named = (m for m in (*request.nouns, *request.numbers) if any(map(request.said.names, m.words)))
+    return Plan(request, chosen, marks, sum(m.field not in used for m in named), count)
+
+
+def _best(reviews: Sequence[RecordsReview]) -> RecordsReview:
+    return min(reviews, key=lambda review: (bool(review.objection), not review.is_sound))
+
+
+def _strongest(
+    readings: Sequence[Reading], features: Sequence[Features], own: Reading | None, name: str
+) -> float:
+    pairs = zip(readings, features, strict=True)
+    return max((f.get(name, 0.0) for r, f in pairs if r is not own and not r.review.objection), default=0.0)
+
+
+def _passes_over(trace: Trace, sound: RecordsReview) -> str | None:
+    """Single cells of records cannot stand for all the rows that the question fits."""
+    table = sound.plan.request.records.table
+    cells = [s.item for s in trace.sources if s.within is table and isinstance(s.item, Cell)]
+    if not cells or len(cells) < len(trace.sources) or not sound.gathered:
+        return None
+    wanted = {n for _, rows in sound.gathered for n in rows.positions.tolist()}
+    if wanted != {_position(table, cell) for cell in cells}:
+        return f"{len(wanted):,} rows of T{table.number} fit the question, and this takes others."
+    return None
+
+
+def _position(table: Table, cell: Cell) -> int | None:
+    return table.records.position(cell.row) if table.records else None
