@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from crossfoot.document.periods import When
 from crossfoot.executor.binding import no_figure
 from crossfoot.executor.dates import kept_times, period_name
 from crossfoot.executor.errors import EmptySetError, UndatedError
@@ -72,6 +73,12 @@ def _members(
             return _worked_out(step, rows, other, work)
     if name == "distinct":
         return _distinct(_filled(rows, work))
+    if name in ("first", "last"):
+        return _at_an_end(_filled(rows, work), work)
+    if name in ("next", "previous") and not rows.make:
+        parts = rows.column.records.parts
+        beside = np.searchsorted(parts, rows.positions) + (1 if name == "next" else -1)
+        return replace(rows, positions=parts[beside[(beside >= 0) & (beside < len(parts))]])
     if name in ("keep", "drop"):
         return _matched(rows, operands[1:], work)
     if name in ("during", "since", "until", "periods"):
@@ -189,6 +196,30 @@ def _matched(rows: Rows, matches: Sequence[Bound], work: Members) -> Rows | None
 
 def _distinct(rows: Rows) -> Rows:
     return rows.taking(np.sort(np.unique(rows.column.keys[rows.codes], return_index=True)[1]))
+
+
+def _at_an_end(rows: Rows, work: Members) -> Rows:
+    """All the rows of the earliest or the latest date, since nothing would choose among them."""
+    column, is_first = rows.column, work.operation == "first"
+    if column.type in (Type.TIME, Type.YEAR) and len(rows):
+        whens, order = column.times(rows.document.facts.calendar.order)
+        days = np.array([_day_number(when) for when in whens])[rows.codes]
+        if order.doubt:
+            raise UndatedError(order.doubt, work.index)
+        if days.all():
+            return rows.taking(days == (days.min() if is_first else days.max()))
+        if days.any():
+            raise UndatedError(
+                f"{rows[int(days.argmin())].name} is no date. Drop it first.", work.index
+            )
+    return rows.taking(np.arange(len(rows))[:: 1 if is_first else -1][:1])
+
+
+def _day_number(when: When | None) -> int:
+    """Rises with time. 0 without a year."""
+    if when is None or not when.year:
+        return 0
+    return 10_000 * when.year + 100 * (when.month or 3 * (when.quarter or 0)) + (when.day or 0)
 
 
 def _dated(rows: Rows, period: Bound, work: Members) -> Rows | None:

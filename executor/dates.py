@@ -34,6 +34,7 @@ def dated(members: Sequence[Bound], period: Bound, work: Members) -> list[Bound]
     if undated and len(undated) < len(texts):
         # Among dates, "pending" must not borrow the period of its row.
         raise UndatedError(f"{undated[0].name} is no date. Drop it first.", work.index)
+    _wanted(period, calendar, work)
     times = [_time(member, calendar, work) for member in members]
     return list(compress(members, kept_times(times, members, period, calendar, work)))
 

@@ -94,6 +94,11 @@ def _members(step: Step, operands: tuple[Bound, ...], work: Members) -> Sequence
             return dated(first, operands[1], work)
         case "periods":
             return periods_of(first, operands[1], work)
+        case "first" | "last":
+            return work.filled(first)[:: 1 if operation.name == "first" else -1][:1]
+        case "next" | "previous":
+            message = f"{operation.name} takes a column of records. Name the cell instead."
+            raise UnmatchedError(message, work.index)
         case "where":
             return in_the_lines_of(first, operands[1].members or (), work)
         case "distinct":

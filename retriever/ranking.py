@@ -36,6 +36,10 @@ class Retriever:
         self._vectors, self._scorer = vectors, scorer
         self._known = sum(SIGNALS[name] for name in signals)
 
+    @property
+    def vectors(self) -> Vectors:
+        return self._vectors
+
     def rank(self, document: Document, frame: Frame) -> Evidence:
         shortlist = index_of(document).shortlist(frame, document.facts)
         if not shortlist.rows and not shortlist.sentences:

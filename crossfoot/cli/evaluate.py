@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from crossfoot.evaluation.case import Case
     from crossfoot.evaluation.report import Outcome
 
-_SETS = ("questions", "finqa", "convfinqa", "tatqa", "hitab", "multihiertt")
+_SETS = ("questions", "finqa", "convfinqa", "tatqa", "hitab", "multihiertt", "wtq")
 
 Each = TypeVar("Each")
 

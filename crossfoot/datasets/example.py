@@ -47,6 +47,8 @@ class Example:
     look_ups: tuple[LookUp, ...] = ()
     frame: Frame | None = None
     """What its writer meant, for a generated question."""
+    answers: tuple[str, ...] = ()
+    """In place of a program, where a set gives only these. They can teach only the judge."""
 
 
 class UnusableError(CrossfootError):

@@ -13,8 +13,9 @@ from crossfoot.pipeline.features import features_of
 from crossfoot.pipeline.following import in_turn
 from crossfoot.pipeline.hearer import Hearer
 from crossfoot.pipeline.model import Model, load_model
-from crossfoot.pipeline.proposals import propose
+from crossfoot.pipeline.proposals import Proposals, propose
 from crossfoot.pipeline.readings import execute_all
+from crossfoot.pipeline.records.selecting import Selection
 from crossfoot.pipeline.result import Answer
 from crossfoot.question.frame import Frame
 from crossfoot.question.glossary import load_glossary
@@ -78,10 +79,12 @@ def ask(
 
 def hear(model: Model, document: Document, frame: Frame) -> Hearing:
     """Propose, execute, and gather what the judge will weigh."""
+    selection = Selection(document, frame, model.retriever.vectors)
     frame = for_report(frame, document)
-    proposals = propose(model, document, frame)
+    proposals = Proposals((), (), 0.0) if selection.is_alone else propose(model, document, frame)
     readings, failure = execute_all(proposals, document, frame)
-    return Hearing(document, frame, proposals, readings, features_of(readings, proposals), failure)
+    joined = selection.joined(readings, features_of(readings, proposals), failure)
+    return Hearing(document, frame, proposals, *joined)
 
 
 def check_question(document: object, question: object, min_confidence: object) -> None:

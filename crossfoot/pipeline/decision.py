@@ -80,6 +80,8 @@ def _absence(hearing: Hearing, best: Reading) -> str | None:
 def _lacks_the_year(hearing: Hearing) -> str | None:
     periods = {period for table in hearing.document.tables for period in table.survey.periods}
     years = {year for period in periods for year in (period.year, period.fiscal_year) if year}
+    if any(table.is_long for table in hearing.document.tables):
+        return None
     if not periods or not (absent := hearing.frame.question.years - years):
         return None
     first, last = min(years), max(years)

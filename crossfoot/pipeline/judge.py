@@ -27,7 +27,7 @@ class Judge:
         if not readings:
             return []
         given = np.array(
-            [[*(each[name] for name in self.features), 1] for each in readings], np.float32
+            [[*(each.get(name, 0) for name in self.features), 1] for each in readings], np.float32
         )
         hidden, output = self._arrays
         scores = np.concatenate([np.tanh(given @ hidden), given], 1) @ output

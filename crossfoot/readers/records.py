@@ -50,7 +50,7 @@ def _is_more_names(body: Sequence[Sequence[RawCell]]) -> bool:
 
 
 def with_store(grid: Grid) -> Grid:
-    """The grid with its records, if it is records. A long one keeps only its first rows as cells."""
+    """The grid with its records, if it has any. A long one keeps only its first rows as cells."""
     if grid.store or not (header := header_of(grid.cells)):
         return grid
     import numpy as np

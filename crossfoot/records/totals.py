@@ -30,9 +30,9 @@ def total_rows(records: "Records") -> Positions:
         named = [n for n, text in enumerate(field.texts) if "otal" in text or "OTAL" in text]
         others = {text.casefold() for text in field.texts} if named else set()
         for code in named:
-            if _BARE.fullmatch(text := field.texts[code]):
-                found |= field.codes == code
-            elif (of := _OF.fullmatch(text)) and (of[1] or of[2]).casefold() in others:
+            text = field.texts[code]
+            of = _OF.fullmatch(text)
+            if _BARE.fullmatch(text) or (of and (of[1] or of[2]).casefold() in others):
                 found |= field.codes == code
             elif of and len(fields) > 1:
                 found |= (field.codes == code) & (filled == 1)

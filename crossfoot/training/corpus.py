@@ -4,13 +4,25 @@ import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from random import Random
 
 import crossfoot
-from crossfoot.datasets import convfinqa, finqa, hitab, multihiertt, saved, synthetic, tatqa, taught
+from crossfoot.datasets import (
+    convfinqa,
+    finqa,
+    hitab,
+    multihiertt,
+    saved,
+    synthetic,
+    tatqa,
+    taught,
+    wtq,
+)
 from crossfoot.datasets.example import Example, Examples, Labelled
 from crossfoot.datasets.labelling import labelled
+from crossfoot.datasets.synthetic import queries
 from crossfoot.datasets.synthetic.sheets import invented_sheet
 from crossfoot.document.model import Document
 from crossfoot.errors import CrossfootError
@@ -122,6 +134,15 @@ def judge_questions(corpus: Corpus, recipe: Recipe) -> Iterator[tuple[str, list[
     yield "written", random.sample(written, min(len(written), 2 * half // 3))
     pages = _pages([each.document for each in written], half // 9, random)
     yield "pages", synthetic.examples("pages", pages, 3, recipe.seed, held_out=True).kept
+    yield from record_questions(recipe)
+
+
+def record_questions(recipe: Recipe) -> Iterator[tuple[str, list[Example]]]:
+    """Besides those: generated ones about invented records, and people's about real ones."""
+    count = recipe.judge_examples // 4
+    yield "records", queries.examples("records", count, recipe.seed, held_out=True).kept
+    if recipe.data and (path := recipe.data / "wtq/data/training.tsv").is_file():
+        yield "wtq", list(islice(wtq.questions(path, measured=False), count))
 
 
 def _sources(recipe: Recipe) -> Iterator[tuple[str, Examples]]:

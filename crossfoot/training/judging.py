@@ -9,6 +9,7 @@ import torch
 
 from crossfoot.datasets.example import Example
 from crossfoot.evaluation.calibration import threshold_for
+from crossfoot.evaluation.wtq import matches
 from crossfoot.executor.trace import Trace
 from crossfoot.grammar.errors import ProgramError
 from crossfoot.pipeline.asking import hear
@@ -53,6 +54,8 @@ def trials(model: Model, source: str, examples: Iterable[Example]) -> list[Trial
             continue
         if readings := hearing.readings:
             right = [gold is not None and is_right(each.trace, gold) for each in readings]
+            if example.answers:
+                right = [matches(example.answers, each.trace) for each in readings]
             barred = [bool(hearing.failure or each.review.objection) for each in readings]
             group = groups.setdefault(example.document.name or id(example.document), len(groups))
             found.append(Trial(source, group, hearing.features, right, barred))
@@ -84,8 +87,10 @@ def fit_judge(
 
 
 def _fitted(tried: Sequence[Trial], seed: int) -> Judge:
-    names = list(tried[0].features[0])
-    rows = [[*(own[name] for name in names), 1.0] for each in tried for own in each.features]
+    names = list({name: 0 for each in tried for own in each.features for name in own})
+    rows = [
+        [*(own.get(name, 0.0) for name in names), 1.0] for each in tried for own in each.features
+    ]
     given = torch.tensor(rows, dtype=torch.float32)
     sizes = torch.tensor([len(each.features) for each in tried])
     # Position 0 of each question stands for "none of them".

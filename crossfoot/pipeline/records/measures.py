@@ -9,7 +9,9 @@ from crossfoot.pipeline.records.filters import Filters, Refusal, column, keeping
 from crossfoot.pipeline.records.nature import (
     ACTUAL,
     ADDING,
+    ADVERSE,
     AMOUNTS,
+    FAVOURABLE,
     PLANS,
     PRICES,
     QUANTITIES,
@@ -25,6 +27,8 @@ from crossfoot.question.roles import Role
 from crossfoot.question.task import Answer, Gather, Join, Manner, Within
 from crossfoot.question.words import spaced
 from crossfoot.records.model import Field, Type
+
+_COUNTING = frozenset({"number", "count", "many"})
 
 Encode = Callable[[Sequence[str]], Floats]
 
@@ -71,7 +75,12 @@ def measures(request: Request, encode: Encode) -> Iterator[tuple[Measure, ...]]:
     own = [measure_of(request, each) for each in named]
     actual = [f for f in request.records.of_type(Type.NUMBER) if name_of(f) & ACTUAL]
     is_compared = task.join in (Join.VERSUS, Join.DIFFERENCE, Join.VARIANCE, Join.SHARE)
-    if is_compared and len(actual) == 1 and (plans := [f for f in named if name_of(f) & PLANS]):
+    is_judged = said.has(ADVERSE | FAVOURABLE)
+    figures = request.records.of_type(Type.NUMBER) if is_judged else named
+    plans = [field for field in figures if name_of(field) & PLANS]
+    if is_judged and not (len(actual) == len(plans) == 1):
+        raise Refusal("The rows have no one column of actuals, and one of a plan.")
+    if is_compared and len(actual) == 1 and plans:
         yield measure_of(request, actual[0], budgeted=1), measure_of(request, plans[0])
     elif len(own) == 2 and task.join in (Join.PRODUCT, Join.SUM):
         is_product = task.join is Join.PRODUCT
@@ -96,13 +105,20 @@ def _unnamed(request: Request, encode: Encode, is_counted: bool) -> Iterator[Mea
     unlinked = [n for n in request.unlinked if said.roles[n] in measuring]
     may_count = is_counted or task.within is Within.COUNT or task.join in (Join.SHARE, Join.VERSUS)
     may_count = may_count or (task.answer is Answer.TRUTH and not request.figures)
+    may_count = may_count or said.has(_COUNTING)
     likeness, nearest = 0.0, None
     if unlinked and figures:
         asked, *names = encode([request.phrase(unlinked), *(spaced(f.name) for f in figures)])
-        likeness, _, nearest = max((float(asked @ v), -f.index, f) for v, f in zip(names, figures, strict=True))
+        likeness, _, nearest = max(
+            (float(asked @ v), -f.index, f) for v, f in zip(names, figures, strict=True)
+        )
     if may_count and (request.tested or not request.figures):
-        yield Measure(marks={"counted": 1, "counted_likeness": likeness})
+        yield Measure(
+            marks={"counted": 1, "counted_likeness": likeness, "count_said": said.has(_COUNTING)}
+        )
     if is_counted and not unlinked and not request.figures:
+        return
+    if may_count and said.has(_COUNTING) and not unlinked and not request.figures:
         return
     flows = [f for f in figures if nature_of(f) is not Nature.RATE] or figures
     is_spending = not unlinked or all(said.words[n].stem in SPENDING for n in unlinked)

@@ -8,8 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby, islice
-from os.path import commonprefix
+from itertools import groupby, islice, takewhile
 from weakref import WeakKeyDictionary
 
 from crossfoot.pipeline.records.nature import is_flag
@@ -56,7 +55,9 @@ class Said:
         ]
 
     def within(self, start: int, end: int) -> frozenset[int]:
-        return frozenset(n for n, word in enumerate(self.words) if start <= word.start < end)
+        return frozenset(
+            n for n, word in enumerate(self.words) if word.start < end and start < word.end
+        )
 
     def text(self, positions: Sequence[int] | frozenset[int]) -> str:
         first, last = self.words[min(positions)], self.words[max(positions)]
@@ -76,12 +77,16 @@ class Said:
 
     @cached_property
     def dated(self) -> frozenset[int]:
-        return frozenset().union(*(self.within(p.start, p.end) for p in self.frame.question.periods))
+        return frozenset().union(
+            *(self.within(p.start, p.end) for p in self.frame.question.periods)
+        )
 
 
 def covers(said: Said, records: Records) -> list[tuple[Mention, ...]]:
     """The ways to give the words to columns and values with none used twice, the fullest first."""
-    found = [m for field in records.fields for m in (*_of_name(said, field), *_of_values(said, field))]
+    found = [
+        m for field in records.fields for m in (*_of_name(said, field), *_of_values(said, field))
+    ]
     named = {m.field for m in found if not m.values and m.coverage == 1}
     found = [m for m in found if _is_meant(said, m, found)]
     found = [m for m in found if not any(_outdoes(other, m, named) for other in found)]
@@ -93,7 +98,9 @@ def covers(said: Said, records: Records) -> list[tuple[Mention, ...]]:
             return
         rivals = [m for m in left if m.words & left[0].words]
         for mention in rivals:
-            yield from extended((*chosen, mention), [m for m in left if not m.words & mention.words])
+            yield from extended(
+                (*chosen, mention), [m for m in left if not m.words & mention.words]
+            )
         # "High" may be a value, and yet only be asking here.
         if left[0].values and not any(map(said.names, left[0].words)):
             yield from extended(chosen, [m for m in left if m not in rivals])
@@ -144,11 +151,19 @@ def _of_name(said: Said, field: Field) -> Iterator[Mention]:
         covered = set().union(*map(meant, run)) | {said.words[n].stem for n in years}
         loose = any(said.words[n].stem not in (*own, whole) for n in run)
         if covered & core:
-            yield Mention(frozenset({*run, *years}), field, (), len(covered & core) / len(core), loose)
+            yield Mention(
+                frozenset({*run, *years}), field, (), len(covered & core) / len(core), loose
+            )
     for synonym in synonyms:
         for run in _runs(content, [said.words[n].stem in synonym for n in content]):
             if len(run) == len(synonym):
                 yield Mention(frozenset(run), field, loose=True)
+
+
+def _is_misspelt(stem: str, other: str) -> bool:
+    """Or in another form. Among short words, one letter makes another word."""
+    is_shuffled = stem[0] == other[0] and stem.isalpha() and sorted(stem) == sorted(other)
+    return max(len(stem), len(other)) > 4 and (is_shuffled or resembles(stem, [other]))
 
 
 def _is_like(stem: str, other: str) -> bool:
@@ -157,7 +172,7 @@ def _is_like(stem: str, other: str) -> bool:
     letters = iter(full)
     is_cut = 3 <= len(short) <= 4 < len(full) - 1 and short[0] == full[0] and short.isalpha()
     is_terse = sum(letter in "aeiou" for letter in short[1:]) <= len(short) - 3
-    return resembles(stem, [other]) or (is_cut and is_terse and all(c in letters for c in short))
+    return _is_misspelt(stem, other) or (is_cut and is_terse and all(c in letters for c in short))
 
 
 def _of_values(said: Said, field: Field) -> Iterator[Mention]:
@@ -182,13 +197,15 @@ def _of_values(said: Said, field: Field) -> Iterator[Mention]:
 def _of_value(said: Said, field: Field, text: str) -> Iterator[Mention]:
     own = [word.stem for word in words(text)]
     core = set(own) - _JOINING or set(own)
-    positions = [n for n, word in enumerate(said.words) if word.stem in core or word.stem not in _JOINING]
+    positions = [
+        n for n, word in enumerate(said.words) if word.stem in core or word.stem not in _JOINING
+    ]
 
     def meant(n: int) -> set[str]:
         stem = said.words[n].stem
-        if stem in core:
-            return {stem}
-        return {each for each in core if said.names(n) and resembles(stem, [each])}
+        if stem in core or said.text([n]).casefold() == text.casefold():
+            return {stem} if stem in core else core
+        return {each for each in core if said.names(n) and _is_misspelt(stem, each)}
 
     for run in _runs(positions, [bool(meant(n)) for n in positions]):
         # "A store" is not "Store A".
@@ -196,6 +213,7 @@ def _of_value(said: Said, field: Field, text: str) -> Iterator[Mention]:
             run = run[1:]
         if run:
             loose = any(said.words[n].stem not in core for n in run)
+            loose = loose and said.text(run).casefold() != text.casefold()
             coverage = len(set().union(*map(meant, run))) / len(core)
             yield Mention(frozenset(run), field, (text,), coverage, loose)
 
@@ -232,4 +250,6 @@ def _holding(lines: str, said: Said) -> Iterator[str]:
 
 
 def _start(word: Word, typed: str) -> str:
-    return commonprefix([word.stem, typed.lower()]) or typed.lower()
+    """What the word shares with its stem, and so with its other forms."""
+    shared = takewhile(lambda pair: pair[0] == pair[1], zip(word.stem, typed.lower(), strict=False))
+    return "".join(letter for letter, _ in shared) or typed.lower()

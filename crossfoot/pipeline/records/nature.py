@@ -12,20 +12,27 @@ QUANTITIES = stems("quantity qty units volume")
 PRICES = stems("price")
 AMOUNTS = stems("amount amt value total sum actual")
 """Names that do not say what they are amounts of."""
-SPENDING = stems("sales revenue turnover spend spent spending cost expense expenditure paid payment")
+SPENDING = stems(
+    "sales revenue turnover spend spent spending cost expense expenditure paid payment"
+)
 PLANS = stems("budget budgeted forecast plan planned target")
 ACTUAL = stems("actual")
+LEFT = stems("left remain remaining unspent shortfall")
+ADVERSE = stems("adverse unfavourable unfavorable")
+FAVOURABLE = stems("favourable favorable")
+COSTS = stems("cost expense expenditure spend spending")
+INCOME = stems("revenue sales turnover income receipts")
 
-_RATES = stems(
+RATES = stems(
     "rate ratio percent % average avg mean median per each margin share index score rating age "
     "expectancy temperature density probability speed height gpa bmi latitude longitude growth"
 )
 _EXTENDED = stems("total ext extended line")
-_BALANCES = stems(
+BALANCES = stems(
     "balance stock inventory headcount population employment outstanding cumulative running ytd "
     "closing opening close level assets liabilities debt hand subscribers"
 )
-_MOVES = stems("change movement added new")
+MOVES = stems("change movement added new")
 _NAMES = stems("id no number num code ref reference rank zip postcode sku key index pos position")
 _DOCUMENTS = stems("order invoice account ticket transaction week round day month quarter place")
 _YES, _NO = ("yes", "y", "true", "1"), ("no", "n", "false", "0")
@@ -51,14 +58,16 @@ def nature_of(field: Field, also: frozenset[str] = frozenset()) -> Nature:
     name, last = name_of(field), [word.stem for word in words(spaced(field.name))][-1:]
     is_named = not name or _NAMES.intersection(last) or (last and name <= _DOCUMENTS)
     is_plural = field.name.lower().endswith("s")
-    if field.type is not Type.NUMBER or (is_named and not is_plural and field.amounts.denominator == 1):
+    if field.type is not Type.NUMBER or (
+        is_named and not is_plural and field.amounts.denominator == 1
+    ):
         return Nature.NAME
-    if name & _RATES or ("unit" in name and name & (PRICES | SPENDING) - stems("sales")):
+    if name & RATES or ("unit" in name and name & (PRICES | SPENDING) - stems("sales")):
         return Nature.RATE
     if name & PRICES and not name & _EXTENDED:
         has_quantity = any(name_of(other) & QUANTITIES for other in field.records.fields)
         return Nature.RATE if has_quantity else Nature.PRICE
-    if (name | also) & _BALANCES and not name & _MOVES:
+    if (name | also) & BALANCES and not name & MOVES:
         return Nature.BALANCE
     is_share = any("%" in text for text in field.texts[:5])
     return Nature.RATE if is_share else Nature.FLOW

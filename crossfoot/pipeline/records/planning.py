@@ -1,6 +1,6 @@
 """Programs over columns, built from a request: keep some rows, then add, count, group or choose.
 
-    highest salary in Leeds  ->  keep(T1!C:C, "Leeds"), where(T1!E:E, #0), max(#1)
+highest salary in Leeds  ->  keep(T1!C:C, "Leeds"), where(T1!E:E, #0), max(#1)
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,6 +14,7 @@ from crossfoot.pipeline.records.mentions import Mention
 from crossfoot.pipeline.records.nature import (
     ACTUAL,
     ADDING,
+    LEFT,
     PLANS,
     name_of,
     scenario_column,
@@ -31,7 +32,6 @@ _STATISTICS = {Gather.SUM: "sum", Gather.AVERAGE: "average", Gather.MEDIAN: "med
 _AVERAGING = stems("average avg mean")
 _BASES = (Role.BASE, Role.BASE_MEMBER)
 _EXISTING = frozenset({"any", "there", "anyon", "ever"})
-_LEFT = stems("left remain remaining unspent")
 
 Built = tuple[Term, tuple[str, ...]]
 """A term, and the choices that were made on the way, for the judge to weigh."""
@@ -204,9 +204,13 @@ class Planner:
         if task.move is Move.COMPOUND:
             raise Refusal("Ask for the growth between the two periods.")
         is_fall = not (self._high or task.gather or task.test or task.join is Join.VERSUS)
-        is_fall = is_fall or self._said.has(_LEFT)
+        is_fall = is_fall or self._said.has(LEFT)
         change = node("subtract", *(values[::-1] if is_fall else values))
-        if task.move is Move.GROWTH or task.join is Join.VARIANCE or self._said.has(frozenset({"percent"})):
+        if (
+            task.move is Move.GROWTH
+            or task.join is Join.VARIANCE
+            or self._said.has(frozenset({"percent"}))
+        ):
             return node("divide", change, node("abs", values[1]))
         is_apart = self._said.has(stems("difference")) and not task.move and not task.gather
         is_apart = is_apart and not self._said.has(PLANS)
@@ -268,7 +272,9 @@ class Planner:
         if not measure.fields:
             return node("count_by", self._keys(key, filters))
         members = measure.members(filters, adding=self._within == "sum")
-        return node(f"{self._within}_by", members, whole(field) if field else self._keys(key, filters))
+        return node(
+            f"{self._within}_by", members, whole(field) if field else self._keys(key, filters)
+        )
 
     def _of_groups(self, sides: Sequence[Side], key: Key | None) -> Iterator[Built]:
         request, task = self._request, self._task

@@ -10,6 +10,11 @@ from crossfoot.pipeline.records.mentions import Mention, Said
 from crossfoot.pipeline.records.nature import (
     ACTUAL,
     ADDING,
+    ADVERSE,
+    COSTS,
+    FAVOURABLE,
+    INCOME,
+    LEFT,
     Nature,
     flag_text,
     gaps_in,
@@ -21,14 +26,28 @@ from crossfoot.pipeline.records.timing import UNITS, Clock
 from crossfoot.question.analysis import literal
 from crossfoot.question.periods import Kind
 from crossfoot.question.roles import Role
-from crossfoot.question.task import Across, Answer, Gather, Join, Lean, Manner, Move, Test, Within
+from crossfoot.question.task import (
+    Answer,
+    Gather,
+    Join,
+    Lean,
+    Manner,
+    Move,
+    Task,
+    Test,
+    Within,
+)
 from crossfoot.question.words import stems
 from crossfoot.records.model import Field, Records, Type
 
 NEGATING = frozenset({"not", "no", "non", "never", "without", "didn", "isn", "aren", "don", "wasn"})
 ORDERING = stems("first last next previous before after earliest latest above below top bottom")
+ORDERING |= stems("recent recently")
+_EXCEPTING = stems("except excluding excl besides")
 _MEASURING = (Role.MEASURE, Role.BASE, Role.TESTED, Role.ROWS, Role.NOUN, Role.ASKING)
-_EMPTY = ADDING | ACTUAL | stems("number amount count value rows records entries all one figure")
+_EMPTY = ADDING | ACTUAL | ADVERSE | FAVOURABLE | LEFT
+_EMPTY |= stems("number amount count value rows records entries all one figure per")
+_EMPTY |= stems("table chart list listed data dataset file sheet column recent recently")
 """Words that a name may take in without meaning any more."""
 _BOUNDS = {Test.BEYOND: ("above", "below"), Test.REACHES: ("at_least", "at_most")}
 
@@ -39,8 +58,9 @@ class Request:
     def __init__(
         self, said: Said, records: Records, cover: Sequence[Mention], document: Document
     ) -> None:
-        self.said, self.records, self.cover, self.task = said, records, cover, said.frame.task
-        self.marks: set[str] = set()
+        self.said, self.records, self.cover = said, records, cover
+        self.task = _coherent(said.frame.task)
+        self.marks = {"overruled"} if self.task != said.frame.task else set()
         self.values = [mention for mention in cover if mention.values]
         valued = {mention.field for mention in self.values}
         self.names = [m for m in cover if not m.values and m.field not in valued]
@@ -50,6 +70,8 @@ class Request:
         around = (table.title, table.lead, *table.headings, PurePath(document.name).stem)
         self._context = stems(" ".join(around).replace("_", " "))
         self._known = self._context.union(*map(name_of, records.fields))
+        if said.has(ADVERSE | FAVOURABLE):
+            self._judge_variance()
         self._periods(document)
         self.conditions: Filters = (*self._equalities(), *self._flags())
         self.tested, self.figures = self._tested(), self._figures()
@@ -58,8 +80,9 @@ class Request:
             n
             for n in range(len(said.words))
             if n not in self._used and said.words[n].stem not in _EMPTY | UNITS.keys()
-            if said.names(n) or said.words[n].stem.isdigit() and not self._is_ranked(n)
+            if said.names(n) or (said.words[n].stem.isdigit() and not self._is_ranked(n))
         ]
+        self.unlinked = [n for n in self.unlinked if said.words[n].stem not in ORDERING]
         self.foreign = [n for n in self.unlinked if said.words[n].stem not in self._known]
         if strays := [n for n in self.foreign if self._narrows(n)]:
             raise Refusal(f'No row or column of T{table.number} has "{self.phrase(strays)}".')
@@ -72,7 +95,10 @@ class Request:
         # The "exports" of "beef exports" is no mention of "total exports".
         whole = [m for m in firm if m.coverage == 1]
         beside = {n + side for m in whole for n in m.words for side in (-1, 1)}
-        return _once(m for m in firm if m in whole or not m.words & beside)
+        is_single = whole and not (
+            self.task.join or self.said.frame.figures or self.said.frame.tested
+        )
+        return _once(m for m in firm if m in whole or not (is_single or m.words & beside))
 
     @property
     def nouns(self) -> list[Mention]:
@@ -81,13 +107,16 @@ class Request:
         # A date that is named only says which dates the periods are of.
         is_dating = self.periods and self.task.answer is not Answer.LABEL
         own = [m for m in own if not (is_dating and m.field in self.clock.fields)]
+        # "Orders", beside a column "Order ID", only says what the rows are.
+        is_named = self.task.answer in (Answer.LABEL, Answer.LIST)
+        own = [m for m in own if is_named or m.coverage == 1 or m.field.repeats]
         return _once(sorted(own, key=lambda m: not self.said.plays(m, Role.NOUN)))
 
     @property
     def unit(self) -> str | None:
         """The "month" of "sales by month"."""
         named = {n for m in self.cover if m.field not in self.clock.fields for n in m.words}
-        own = (w.stem for n, w in enumerate(self.said.words) if n not in named | self._dated)
+        own = (w.stem for n, w in enumerate(self.said.words) if n not in named | self.dated)
         return next((UNITS[stem] for stem in own if stem in UNITS), None)
 
     @property
@@ -95,7 +124,7 @@ class Request:
         """The words that say how to test, rank or date, and have been taken so."""
         said, task = self.said, self.task
         own = {n for n, role in enumerate(said.roles) if role in (Role.PERIOD, Role.BASE_PERIOD)}
-        taken = set("above below than".split()) if task.test or task.join or task.move else set()
+        taken = {"abov", "below", "than"} if task.test or task.join or task.move else set()
         taken |= {"top", "bottom"} if task.gather and self.numbers else set()
         taken |= {"different"} if task.gather is Gather.DISTINCT else set()
         taken |= {"other", "than"} if self.dropped else set()
@@ -132,9 +161,29 @@ class Request:
         run = [n for count, n in enumerate(positions) if n == positions[0] + count]
         return self.said.text(run)
 
+    def _judge_variance(self) -> None:
+        """Over the plan is adverse for costs, and under it for income."""
+        is_cost = bool(self._known & (COSTS | stems("department centre")))
+        if is_cost == bool(self._known & INCOME) or self.task.lean is Lean.LOW:
+            raise Refusal(
+                "Nothing says if these are costs or income. Ask for over or under budget."
+            )
+        lean = Lean.HIGH if is_cost == self.said.has(ADVERSE) else Lean.LOW
+        join = Join.VERSUS if self.task.answer is Answer.TRUTH else Join.DIFFERENCE
+        is_listed = self.task.gather in (Gather.LABELS, Gather.COUNT)
+        self.task = self.task._replace(lean=lean, join=join, test=Test(is_listed))
+        self.names = [mention for mention in self.names if mention.field.type is not Type.NUMBER]
+
     def _is_noun(self, mention: Mention) -> bool:
-        is_named = nature_of(mention.field) is Nature.NAME
-        return is_named and (self.said.plays(mention, Role.NOUN, Role.ROWS) or self._counts)
+        """A number that names its row is no measure, unless it is ranked or tested as one."""
+        said = self.said
+        if nature_of(mention.field) is not Nature.NAME:
+            return False
+        others = (m for m in self.names if m.field.type is Type.NUMBER)
+        is_alone = all(nature_of(other.field) is Nature.NAME for other in others)
+        is_ranked = self.task.gather in (Gather.EXTREME, Gather.WHICH, Gather.AVERAGE)
+        is_measure = mention.is_exact and said.plays(mention, Role.MEASURE, Role.TESTED)
+        return not (is_measure and (self._own_figures() or (is_ranked and is_alone)))
 
     @property
     def _counts(self) -> bool:
@@ -155,7 +204,7 @@ class Request:
     def _periods(self, document: Document) -> None:
         said, table = self.said, self.records.table
         self.periods, self.step = [], None
-        self._dated: set[int] = set()
+        self.dated: set[int] = set()
         for period in said.frame.question.periods:
             own, when = said.within(period.start, period.end), period.when
             is_bare = period.kind is Kind.NAMED and when.months in (3, 12) and not period.count
@@ -163,7 +212,10 @@ class Request:
                 self._used |= own
                 continue
             self._used |= own
-            self._dated |= own
+            if period.kind is Kind.LATEST and said.words[max(own)].stem in ("latest", "recent"):
+                self.marks.add("latest")
+                continue
+            self.dated |= own
             if period.kind in (Kind.YEAR_BEFORE, Kind.QUARTER_BEFORE) and self.task.move:
                 self.step = period.kind
             elif period.kind is Kind.LATEST and said.frame.question.said(period).lower() == "since":
@@ -200,6 +252,7 @@ class Request:
             ]
             if len(fields) == 1:
                 self._used.add(n)
+                self.marks.add("equality")
                 self.names = [m for m in self.names if m.field is not fields[0]]
                 yield Filter(fields[0], "keep", (Number(word.stem),))
 
@@ -207,7 +260,9 @@ class Request:
         """To name a column of yes and no is to ask for its yes."""
         for mention in [m for m in self.names if is_flag(m.field)]:
             is_grouped = self.task.gather in (Gather.EACH, Gather.WHICH, Gather.DISTINCT)
-            is_figure = mention.field.type is Type.NUMBER and not self._counts and not self.task.join
+            is_figure = (
+                mention.field.type is Type.NUMBER and not self._counts and not self.task.join
+            )
             if is_figure or (is_grouped and self.said.plays(mention, Role.NOUN)):
                 continue
             wanted = not (self._is_negated(mention) or self.said.plays(mention, Role.EXCLUDED))
@@ -219,7 +274,11 @@ class Request:
     def _is_negated(self, mention: Mention) -> bool:
         first = min(mention.words)
         before = [n for n in range(max(first - 4, 0), first) if n not in self._used]
-        found = [n for n in before if self.said.words[n].stem in NEGATING]
+        stem_at = {n: self.said.words[n].stem for n in before}
+        found = [n for n, stem in stem_at.items() if stem in NEGATING | _EXCEPTING]
+        is_of_all = any(word.stem in ("all", "every") for word in self.said.words[:first])
+        found += [first - 1] * (is_of_all and stem_at.get(first - 1) == "but")
+        found = [n for n in found if stem_at[n] != "no" or n == first - 1]
         self._used.update(found)
         return bool(found)
 
@@ -230,7 +289,8 @@ class Request:
         ]
         left = [n for n, w in enumerate(said.words) if w.stem in NEGATING and n not in self._used]
         # "No more than 5" is the frame's to read, and "no. of orders" negates nothing.
-        left = [n for n in left if [w.stem for w in said.words[n + 1 : n + 2]] != ["of"]]
+        beside = {n: {w.stem for w in said.words[max(n - 1, 0) : n + 2]} for n in left}
+        left = [n for n in left if not beside[n] & {"of", "or"}]
         if left and not (self.figures or self.dropped):
             raise Refusal(f'No reading makes use of "{said.text(left[:1])}".')
         if left and self.figures:
@@ -255,15 +315,24 @@ class Request:
         named = [mention for mention in numbers if said.plays(mention, Role.TESTED)]
         if figures := self._own_figures():
             at = min(said.within(figures[0].start, figures[0].end), default=0)
-            near = sorted(numbers, key=lambda m: (min(abs(n - at) for n in m.words), min(m.words)))
+            # "Salary above 500", or else "above 500 points".
+            near = sorted(numbers, key=lambda m: (min(m.words) > at + 1, abs(max(m.words) - at)))
             return next(iter(named or near), None)
         is_plain = self.task.join is Join.ONE and self.task.move is Move.LEVEL
-        if len(numbers) == 2 and is_plain and self.task.across is not Across.NOTHING:
-            if self.task.gather in (Gather.EXTREME, Gather.WHICH):
-                return next(iter(named or numbers[1:]))
+        if len(numbers) == 2 and is_plain and self.task.gather in (Gather.EXTREME, Gather.WHICH):
+            return next(iter(named or numbers[1:]))
         return None
 
 
+def _coherent(task: Task) -> Task:
+    """The frame's choices are made one by one, and the kind of answer may not fit the rest."""
+    if task.gather in (Gather.COUNT, Gather.DISTINCT) and task.answer is Answer.LABEL:
+        return task._replace(answer=Answer.NUMBER)
+    if task.gather is Gather.WHICH and task.answer is Answer.NUMBER:
+        return task._replace(gather=Gather.EXTREME)
+    if task.gather is Gather.EXTREME and task.answer is Answer.LABEL:
+        return task._replace(gather=Gather.WHICH)
+    return task
 
 
 def _once(mentions: Iterable[Mention]) -> list[Mention]:

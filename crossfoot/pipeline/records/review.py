@@ -14,9 +14,12 @@ from crossfoot.pipeline.objections import Review
 from crossfoot.pipeline.records.measures import Measure
 from crossfoot.pipeline.records.nature import (
     ADDING,
+    QUANTITIES,
+    RATES,
     Nature,
     currency_column,
     is_money,
+    name_of,
     nature_of,
 )
 from crossfoot.pipeline.records.request import ORDERING, Request
@@ -24,10 +27,22 @@ from crossfoot.question.frame import Frame
 from crossfoot.question.roles import Role
 from crossfoot.question.task import Answer, Gather, Manner
 from crossfoot.question.words import stems
-from crossfoot.records.model import Field
+from crossfoot.records.model import Field, Type
 
 _RELATING = stems("same other consecutive only than different alphabetically longer again")
-_MIXING = ("sum", "average", "median", "max", "min", "top", "bottom", "largest", "smallest")
+_MIXING = (
+    "sum_by",
+    "average_by",
+    "sum",
+    "average",
+    "median",
+    "max",
+    "min",
+    "top",
+    "bottom",
+    "largest",
+    "smallest",
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +75,8 @@ class RecordsReview(Review):
         request = self.plan.request
         is_linked = not request.foreign and all(each.is_exact for each in request.cover)
         is_plain = not (self.plan.unused or self.objection or self._left(ORDERING | _RELATING))
-        return is_linked and is_plain and bool(request.cover)
+        is_chosen = any(measure.marks.get("among") for measure in self.plan.measures)
+        return is_linked and is_plain and not is_chosen and bool(request.cover)
 
     @cached_property
     def gathered(self) -> list[tuple[str, Rows]]:
@@ -76,10 +92,14 @@ class RecordsReview(Review):
         frame, request = self.frame, self.plan.request
         if frame.task.answer is Answer.PROSE or frame.defining:
             yield "The question asks for more than rows can be kept and added for."
-        if frame.rank and not any(step.operation.endswith(("est", "top", "bottom")) for step in self.trace.steps):
+        if frame.rank and not any(
+            step.operation.endswith(("est", "top", "bottom")) for step in self.trace.steps
+        ):
             yield f'No reading makes use of "{frame.texts(Role.RANK)[0]}".'
         if self.trace.value == ():
             yield "No row matches."
+        if "latest" in request.marks and "end" not in self.plan.marks:
+            yield "No reading keeps only the latest rows. Name a date."
         yield self._wrong_unit()
         currency = currency_column(request.records)
         called = frozenset(request.said.words[n].stem for n in request.unlinked)
@@ -87,9 +107,9 @@ class RecordsReview(Review):
             own = rows.column
             if operation == "sum" and not rows.make:
                 yield self._unaddable(rows, nature_of(own, called))
-            if currency and operation in _MIXING and _differ(currency, rows):
-                if rows.make or is_money(own) or nature_of(own) is not Nature.RATE:
-                    yield f'The rows differ in "{currency.name}". Ask about one at a time.'
+            is_amount = rows.make or is_money(own) or not name_of(own) & (QUANTITIES | RATES)
+            if currency and is_amount and operation in _MIXING and _differ(currency, rows):
+                yield f'The rows differ in "{currency.name}". Ask about one at a time.'
 
     def _unaddable(self, rows: Rows, nature: Nature) -> str | None:
         name, request = rows.column.name, self.plan.request
@@ -105,6 +125,7 @@ class RecordsReview(Review):
         request = self.plan.request
         said, taken = request.said, {n for mention in request.cover for n in mention.words}
         taken |= request.accounted
+        wanted -= ORDERING if {"end", "beside"} & set(self.plan.marks) else frozenset()
         return sum(w.stem in wanted and n not in taken for n, w in enumerate(said.words))
 
     def features(self) -> Iterator[tuple[str, float]]:
@@ -131,6 +152,10 @@ class RecordsReview(Review):
         yield "several values", any(len(m.values) > 1 for m in values)
         yield "asking value", any(not any(map(said.names, m.words)) for m in values)
         yield "other links", math.log(plan.covers)
+        is_based = any(said.plays(m, Role.BASE, Role.BASE_MEMBER) for m in values)
+        yield "base unused", is_based and not task.join
+        starts = {min(mention.words) for mention in columns}
+        yield "word before the column", any(n + 1 in starts for n in request.foreign)
         yield "unused columns", min(plan.unused, 2)
         yield "unkept", not (values or request.periods or request.conditions or request.figures)
         yield "tested", bool(request.figures)
@@ -138,7 +163,7 @@ class RecordsReview(Review):
         yield "test without a figure", bool(task.test) and not request.figures and not task.join
         yield "dated", bool(request.periods)
         yield "date chosen", bool(request.periods) and request.clock.is_chosen
-        yield "order words", min(self._left(ORDERING), 2)
+        yield "order words", min(self._left(ORDERING), 1)
         yield "relating words", min(self._left(_RELATING), 2)
         yield "free", task.manner is Manner.FREE
         yield "compared", bool(task.join or task.move)
@@ -150,7 +175,14 @@ class RecordsReview(Review):
         yield "by row, though a total is asked", "by row" in plan.marks and said.has(ADDING)
         yield "nil", self.trace.value == 0 and not isinstance(self.trace.value, bool)
         yield "tie", task.gather is Gather.WHICH and isinstance(self.trace.value, tuple)
-        yield "echo", isinstance(self.trace.value, str) and stems(self.trace.value) <= self.frame.question.stems and task.gather is not Gather.WHICH
+        yield (
+            "echo",
+            isinstance(self.trace.value, str)
+            and stems(self.trace.value) <= self.frame.question.stems
+            and task.gather is not Gather.WHICH,
+        )
+        is_text = isinstance(self.trace.value, str)
+        yield "text for a number", is_text and task.answer is Answer.NUMBER
         yield "among prose", bool(self.document.sentences)
         yield from ((mark, 1) for mark in (*plan.marks, *request.marks))
         for measure in plan.measures:
@@ -164,10 +196,9 @@ def _differ(field: Field, rows: Rows) -> bool:
 
 def _is_of_things(rows: Rows) -> bool:
     """Whether each row is another thing, as invoices with a balance are, whatever their dates."""
-    from crossfoot.pipeline.records.nature import name_of
-    from crossfoot.records.model import Type
-
     is_due = not name_of(rows.column).isdisjoint(stems("due outstanding"))
     texts = rows.column.records.of_type(Type.TEXT)
-    is_ledger = "balanc" in name_of(rows.column) and len(rows.column.records.of_type(Type.NUMBER)) > 1
+    is_ledger = (
+        "balanc" in name_of(rows.column) and len(rows.column.records.of_type(Type.NUMBER)) > 1
+    )
     return is_due or (not is_ledger and any(not field.repeats for field in texts))

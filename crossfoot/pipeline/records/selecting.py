@@ -7,24 +7,27 @@ from crossfoot.document.model import Cell, Document, Table
 from crossfoot.executor import errors
 from crossfoot.executor.terms import Term, program_of
 from crossfoot.executor.trace import Trace
-from crossfoot.grammar.errors import ProgramError
+from crossfoot.grammar.errors import ProgramError, WrongKindError
 from crossfoot.pipeline.executing import executed
 from crossfoot.pipeline.features import Features
 from crossfoot.pipeline.readings import Reading, result_of
+from crossfoot.pipeline.records.accounts import Accounts, AccountsReview, Bookkeeper, takes_a_plan
 from crossfoot.pipeline.records.filters import Refusal
 from crossfoot.pipeline.records.measures import Encode, Measure, measures
 from crossfoot.pipeline.records.mentions import Said, covers
+from crossfoot.pipeline.records.ordering import in_order
 from crossfoot.pipeline.records.planning import Planner
 from crossfoot.pipeline.records.request import Request
 from crossfoot.pipeline.records.review import Plan, RecordsReview
 from crossfoot.question.frame import Frame
-from crossfoot.question.task import Answer, Gather, Within
-from crossfoot.records.model import Records
+from crossfoot.question.task import Across, Answer, Gather, Within
+from crossfoot.records.model import Field, Records
 
 MOST_READINGS = 5
 _MOST_TABLES = 20
 """In a report with more, records are a list in its notes, and only a sizeable one is asked."""
 _SIZEABLE = 30
+_MOST_FOR_CELLS = 300
 _TELLING = (
     errors.EmptySetError,
     errors.MissingFigureError,
@@ -32,20 +35,32 @@ _TELLING = (
     errors.RankError,
     errors.UndatedError,
     errors.UnmatchedError,
-    errors.WrongKindError,
+    WrongKindError,
 )
+
+Reviewed = RecordsReview | AccountsReview
 
 
 class Selection:
     def __init__(self, document: Document, frame: Frame, encode: Encode) -> None:
         self._document, self._frame, self._encode = document, frame, encode
-        self._reviews: dict[Hashable, list[RecordsReview]] = {}
+        self._reviews: dict[Hashable, list[Reviewed]] = {}
         self._refusal: str | None = None
         self._failure: str | None = None
-        said, is_report = Said(frame), len(document.tables) > _MOST_TABLES
+        said = self._said = Said(frame)
+        is_report = len(document.tables) > _MOST_TABLES
         for table in document.tables:
             if table.records and (not is_report or len(table.rows) >= _SIZEABLE):
                 self._ask(said, table.records)
+            elif not is_report and (accounts := Accounts(table)):
+                self._book(accounts)
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether the document is only records, too many for single cells to be worth reading."""
+        tables = self._document.tables
+        is_long = (t.store and len(t.store.rows) > _MOST_FOR_CELLS for t in tables)
+        return bool(tables) and all(is_long) and not self._document.sentences
 
     def joined(
         self, readings: Sequence[Reading], features: Sequence[Features], failure: str | None
@@ -66,7 +81,7 @@ class Selection:
                 "first": review is next(iter(open_), None),
                 "rival": bool(rivals),
                 "sound rival": any(each.is_sound for each in rivals),
-                "either way": len({each.plan.marks for each in self._reviews[key]}) > 1,
+                "either way": len(self._reviews[key]) > 1,
                 "generated": weighed.get("generated share", 0.0),
                 "composed": weighed.get("linked share", 0.0),
                 "generated rival": _strongest(readings, features, other, "generated share"),
@@ -74,8 +89,13 @@ class Selection:
             named = {f"records: {name}": float(value) for name, value in named.items()}
             found.append((Reading(review), named | {"objection": float(bool(review.objection))}))
         for reading, weighed in others.values():
-            if sound and (objection := _passes_over(reading.trace, sound)):
+            objection = takes_a_plan(reading.trace, self._said)
+            if not objection and isinstance(sound, RecordsReview):
+                objection = _passes_over(reading.trace, sound)
+            if objection:
                 vars(reading.review)["objection"] = reading.review.objection or objection
+            if any(isinstance(s.within, Table) and s.within.is_long for s in reading.trace.sources):
+                continue  # It has seen only the first rows.
             against = {
                 "objection": bool(reading.review.objection),
                 "against records": bool(open_),
@@ -87,6 +107,19 @@ class Selection:
         if not found:
             failure = failure or self._refusal
         return [each for each, _ in found], [each for _, each in found], failure
+
+    def _book(self, accounts: Accounts) -> None:
+        document, frame = self._document, self._frame
+        try:
+            entry = Bookkeeper(accounts, self._said, document.facts.calendar.last_month).entry()
+            if entry:
+                trace = _noting(executed(program_of(entry.term), document, frame), entry.notes)
+                review = AccountsReview(document, frame, trace, entry)
+                self._reviews.setdefault(result_of(trace), []).append(review)
+        except Refusal as refusal:
+            self._refusal = self._refusal or str(refusal)
+        except ProgramError as error:
+            self._refusal = self._refusal or error.cause
 
     def _ask(self, said: Said, records: Records) -> None:
         each = covers(said, records)
@@ -100,18 +133,27 @@ class Selection:
 
     def _plans(self, request: Request, count: int) -> Iterator[tuple[Term, Plan]]:
         task = request.task
+        for term, field, marks in in_order(request):
+            yield term, _plan(request, (Measure((field,)),), {field}, marks, count)
         is_text = task.answer is Answer.LABEL or (task.answer is Answer.NUMBER and request.nouns)
-        is_text = is_text and not (task.join or task.move or task.manner or task.within is Within.COUNT)
+        is_text = is_text and not (
+            task.join or task.move or task.manner or task.within is Within.COUNT
+        )
+        is_text = is_text and task.across is not Across.NAMED
         choices = list(measures(request, self._encode))
-        if is_text and not request.numbers and task.gather in (Gather.NONE, Gather.WHICH, Gather.LABELS):
+        if (
+            is_text
+            and not request.numbers
+            and task.gather in (Gather.NONE, Gather.WHICH, Gather.LABELS)
+        ):
             planner = Planner(request, (Measure(),))
             for term, marks in planner.texts():
-                yield term, _plan(request, (Measure(),), planner, marks, count)
+                yield term, _plan(request, (Measure(),), planner.used, marks, count)
             choices = choices if task.gather is Gather.WHICH or not request.nouns else []
         for choice in choices:
             planner = Planner(request, choice)
             for term, marks in planner.terms():
-                yield term, _plan(request, choice, planner, marks, count)
+                yield term, _plan(request, choice, planner.used, marks, count)
 
     def _run(self, term: Term, plan: Plan) -> None:
         document, frame, request = self._document, self._frame, plan.request
@@ -127,23 +169,32 @@ class Selection:
             return
         if "listed" in plan.marks and len(trace.steps[-1].members or ()) == 1:
             return
-        if notes := tuple(measure.note for measure in plan.measures if measure.note):
-            last = replace(trace.steps[-1], notes=(*notes, *trace.steps[-1].notes))
-            trace = replace(trace, steps=(*trace.steps[:-1], last))
+        trace = _noting(trace, [measure.note for measure in plan.measures if measure.note])
         review = RecordsReview(document, frame, trace, plan)
         self._reviews.setdefault(result_of(trace), []).append(review)
 
 
+def _noting(trace: Trace, notes: Sequence[str]) -> Trace:
+    last = replace(trace.steps[-1], notes=(*notes, *trace.steps[-1].notes))
+    return replace(trace, steps=(*trace.steps[:-1], last))
+
+
 def _plan(
-    request: Request, chosen: tuple[Measure, ...], planner: Planner, marks: tuple[str, ...], count: int
+    request: Request,
+    chosen: tuple[Measure, ...],
+    keys: set[Field],
+    marks: tuple[str, ...],
+    count: int,
 ) -> Plan:
-    used = planner.used | {field for measure in chosen for field in measure.fields}
+    used = keys | {field for measure in chosen for field in measure.fields}
     used |= {request.tested.field} if request.tested else set()
-    named = (m for m in (*request.nouns, *request.numbers) if any(map(request.said.names, m.words)))
+    used |= set(request.clock.fields) if "end" in marks else set()
+    mentions = (*request.nouns, *request.numbers)
+    named = (m for m in mentions if m.is_exact or any(map(request.said.names, m.words)))
     return Plan(request, chosen, marks, sum(m.field not in used for m in named), count)
 
 
-def _best(reviews: Sequence[RecordsReview]) -> RecordsReview:
+def _best(reviews: Sequence[Reviewed]) -> Reviewed:
     return min(reviews, key=lambda review: (bool(review.objection), not review.is_sound))
 
 
@@ -151,7 +202,9 @@ def _strongest(
     readings: Sequence[Reading], features: Sequence[Features], own: Reading | None, name: str
 ) -> float:
     pairs = zip(readings, features, strict=True)
-    return max((f.get(name, 0.0) for r, f in pairs if r is not own and not r.review.objection), default=0.0)
+    return max(
+        (f.get(name, 0.0) for r, f in pairs if r is not own and not r.review.objection), default=0.0
+    )
 
 
 def _passes_over(trace: Trace, sound: RecordsReview) -> str | None:

@@ -18,7 +18,7 @@ from crossfoot.records.model import Field, Records, Type
 UNITS = {"day": "day", "daily": "day", "month": "month", "monthly": "month"}
 UNITS |= {"quarter": "quarter", "quarterly": "quarter", "year": "year", "yearly": "year"}
 UNITS |= {"annual": "year"}
-_OPEN_ENDS = {"before": (-1, "until"), "prior": (-1, "until"), "after": (1, "since")}
+_OPEN_ENDS = {"befor": (-1, "until"), "prior": (-1, "until"), "after": (1, "since")}
 _OPEN_ENDS |= {"since": (0, "since"), "until": (0, "until"), "through": (0, "until")}
 _ONWARDS = ("onward", "later")
 
@@ -37,7 +37,9 @@ class Clock:
         self.dates = dates[0] if dates else None
         self.years = years[0] if years and not dates else None
         self.parts = [] if dates else parts
-        self.months = next((f for f in records.of_type(Type.NUMBER) if name_of(f) == {"month"}), None)
+        self.months = next(
+            (f for f in records.of_type(Type.NUMBER) if name_of(f) == {"month"}), None
+        )
         rivals = dates or years
         self.is_chosen = len(rivals) > 1 and rivals[0] not in named
 
@@ -125,12 +127,12 @@ class Clock:
         raise Refusal(f"The rows cannot be grouped by {unit}. Name a year.")
 
     def _of_part(self, when: When, operation: str) -> Filters:
-        wanted = _months(when)
+        wanted = months_of(when)
         if operation != "during":
             wanted = range(wanted[0], 13) if operation == "since" else range(1, wanted[-1] + 1)
         for field in self.parts if not when.day else ():
             own = zip(field.texts, field.times(self._calendar.order)[0], strict=True)
-            texts = [text for text, each in own if each and set(_months(each)) <= set(wanted)]
+            texts = [text for text, each in own if each and set(months_of(each)) <= set(wanted)]
             if texts:
                 return (keeping(field, texts),)
         if self.months and not when.day:
@@ -141,8 +143,8 @@ class Clock:
         """A count of 0 for a year that the records do not reach would pass for a fact."""
         field = self.dates or self.years
         if field and field.type is Type.TIME and when.year and not when.fiscal:
-            points = [12 * w.year + n for w in self._whens(field) if w.year for n in _months(w)]
-            own = [12 * when.year + n for n in _months(when)]
+            points = [12 * w.year + n for w in self._whens(field) if w.year for n in months_of(w)]
+            own = [12 * when.year + n for n in months_of(when)]
             is_held = min(points) <= own[-1] and own[0] <= max(points)
         else:
             held = self.held
@@ -169,7 +171,7 @@ def shifted(when: When, by: int) -> When:
         except ValueError:
             raise Refusal("The question names a day that does not exist.") from None
         return When(day.year, day.month, day.day)
-    months = _months(when)
+    months = months_of(when)
     year, month = divmod(12 * year + months[-1] - 1 + by * len(months), 12)
     return When(
         when.year and year,
@@ -179,7 +181,7 @@ def shifted(when: When, by: int) -> When:
     )
 
 
-def _months(when: When) -> range:
+def months_of(when: When) -> range:
     if when.month and not (when.quarter or when.half):
         return range(when.month, when.month + 1)
     if when.quarter:

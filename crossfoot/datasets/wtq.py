@@ -1,0 +1,51 @@
+"""WikiTableQuestions: people's questions about Wikipedia's tables, with answers but no programs."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from crossfoot.datasets.example import Example
+from crossfoot.document.model import Document
+from crossfoot.errors import CrossfootError
+from crossfoot.readers.inputs import to_document
+
+_ESCAPES = {"n": "\n", "p": "|", "\\": "\\"}
+
+
+def is_measured(table: str) -> bool:
+    """One table in four is kept for measuring, and nothing is fitted on it."""
+    return zlib.crc32(table.encode()) % 4 == 0
+
+
+def questions(path: Path, *, measured: bool) -> Iterator[Example]:
+    """`path` is such as data/training.tsv. Only that file has tables that are not for measuring."""
+    try:
+        lines = path.read_text(encoding="utf-8").splitlines()[1:]
+        rows = [(a, b, c, d) for a, b, c, d in (line.split("\t") for line in lines)]
+    except (OSError, ValueError) as error:
+        raise CrossfootError(
+            f"{path} is not in the layout of WikiTableQuestions; see docs/datasets.md"
+        ) from error
+    for name, question, table, target in rows:
+        if (is_measured(table) or path.name != "training.tsv") == measured:
+            answers = tuple(map(_unescaped, target.split("|")))
+            document = _document((path.parent.parent / table).with_suffix(".tsv"))
+            yield Example(name, document, _unescaped(question), None, answers=answers)
+
+
+@lru_cache(maxsize=512)
+def _document(path: Path) -> Document:
+    try:
+        lines = path.read_text(encoding="utf-8").removesuffix("\n").split("\n")
+    except (OSError, ValueError) as error:
+        raise CrossfootError(
+            f"cannot read the table {path}; keep the set's folders whole"
+        ) from error
+    rows = [[" ".join(_unescaped(text).split()) for text in line.split("\t")] for line in lines]
+    return to_document(rows, None)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\([np\\])", lambda match: _ESCAPES[match[1]], text)
