@@ -21,6 +21,8 @@ from crossfoot.grammar.syntax import (
     StepRef,
 )
 
+_MOST_ROWS = 1_000
+
 Leaf = Fraction | str | StepRef
 """A fixed number, the name of a variable, or an earlier node."""
 
@@ -60,13 +62,20 @@ def of_trace(trace: Trace) -> Expression:
         # A count does not depend on what it counts.
         leaves = [Fraction(1) if operation == "count" else leaf(bound) for bound in step.inputs]
         if operation in RANKS:
-            leaves[-1] = Fraction(str(step.inputs[-1].value))
+            kept = leaves[:-1] if isinstance(step.inputs, tuple) else leaves
+            leaves = [*kept, Fraction(str(step.operands[-1].value))]
+        operation = "lookup" if operation == "only" else operation
         expression[numbers[id(step)].index] = _node(operation, leaves)
     return expression
 
 
-def calculations(trace: Trace) -> Iterator[tuple[TracedStep, bool]]:
-    """What the result is made of, parts first, and whether each is a step of the program."""
+def calculations(
+    trace: Trace, whole: frozenset[int] = frozenset()
+) -> Iterator[tuple[TracedStep, bool]]:
+    """What the result is made of, parts first, and whether each is a step of the program.
+
+    The steps whose identities are in `whole` are not taken apart.
+    """
     seen: set[int] = set()
     waiting = [(trace.steps[-1], False)]
     while waiting:
@@ -76,7 +85,11 @@ def calculations(trace: Trace) -> Iterator[tuple[TracedStep, bool]]:
         elif id(step) not in seen:
             seen.add(id(step))
             waiting.append((step, True))
-            for bound in () if step.operation == "count" else reversed(step.inputs):
+            is_whole = step.operation == "count" or id(step) in whole
+            if not (is_whole or isinstance(step.inputs, tuple)) and len(step.inputs) > _MOST_ROWS:
+                message = f"it takes over {_MOST_ROWS:,} rows, too many to write out. Keep fewer."
+                raise SymbolicError(message, step.index)
+            for bound in () if is_whole else reversed(step.inputs):
                 if bound.working:
                     waiting.append((bound.working, False))
                 elif isinstance(bound.operand, StepRef):

@@ -67,7 +67,12 @@ def formula(
     """
     tables = trace.document.tables if trace.document else ()
     writer = _Writer(trace.steps, addresses, len({t.place.sheet for t in tables}) > 1, named)
-    for step, _ in calculations(trace):
+    if addresses and not named:
+        writer.write_conditionals()
+    for step, _ in calculations(trace, frozenset(writer.written)):
+        if id(step) in writer.written:
+            term = writer.written[id(step)]
+            continue
         term = writer.written[id(step)] = writer.step(step)
         if len(term.text) >= MAX_CHARACTERS:
             raise SymbolicError(
@@ -87,11 +92,21 @@ class _Writer:
     written: dict[int, _Term] = field(default_factory=dict)
     """By the identity of the step."""
 
+    def write_conditionals(self) -> None:
+        for step in self.steps:
+            if not isinstance(step.taken, tuple | None) and (source := step.taken[:1]):
+                from crossfoot.executor.criteria import conditional
+
+                sheet = source[0].origin and source[0].origin.within.place.sheet
+                prefix = _sheet(sheet) if sheet and self.name_sheets else ""
+                if text := conditional(step, self.steps, prefix):
+                    self.written[id(step)] = _Term(text)
+
     def step(self, step: TracedStep) -> _Term:
         if (
             step.members is None
             and isinstance(step.value, str | tuple)
-            and step.operation != "lookup"
+            and step.operation not in ("lookup", "only")
         ):
             raise SymbolicError(
                 "a label has no formula. Ask for that of max or min instead.", step.index
@@ -99,9 +114,11 @@ class _Writer:
         if step.operation == "count":
             return _Term(str(len(step.inputs)))
         terms = [self.operand(bound) for bound in step.inputs]
+        if step.operation in _RANKED and not isinstance(step.taken, tuple | None):
+            terms.append(self.operand(step.operands[1]))
         if step.members is not None:
             return _array(terms, step.index)
-        if step.operation == "lookup":
+        if step.operation in ("lookup", "only"):
             return terms[0]
         if step.operation in _INFIX:
             return _infix(step.operation, *terms)

@@ -281,8 +281,24 @@ class Trace:
     @property
     def sources(self) -> tuple[Source, ...]:
         """Each place used, once, in the order of first use."""
-        used = (source for step in self.steps for source in step.sources)
+        used = (source for step in self.steps for source in self.sources_of(step))
         return tuple({source.reference: source for source in used}.values())
+
+    def sources_of(self, step: TracedStep) -> list[Source]:
+        """Rows of records are cited by the step that uses them, not by each that narrows them."""
+        if not isinstance(step.members, tuple | None):
+            return []
+        given = [b.members for b in step.operands if not isinstance(b.members, tuple | None)]
+        if not given:
+            return step.sources
+        members = step.members if step.operation in ("keep", "drop") else None
+        members = step.inputs if step.operation == "only" else members or given[0] or ()
+        parts = (
+            p
+            for each in cited(members)
+            for p in (each.working.operands if each.working else (each,))
+        )
+        return [found for each in parts if not each.blank and (found := each.source or each.origin)]
 
     @property
     def text(self) -> str:

@@ -165,6 +165,11 @@ class Table:
         """Whether `rows` and `cells` are only the first of its `records`."""
         return self.store is not None and self.store.is_long
 
+    @property
+    def height(self) -> int:
+        """How many data rows it has, with those that are only among its `records`."""
+        return len(self.store.rows if self.store and self.store.is_long else self.rows)
+
     @cached_property
     def records(self) -> "Records | None":
         if self.store is None:

@@ -36,7 +36,7 @@ def file_lines(document: Document) -> Iterator[Text]:
 
 def contents_lines(document: Document) -> Iterator[Text]:
     for table in document.tables:
-        size = f"  {counted(len(table.rows), 'row')}, {counted(len(table.columns), 'column')}"
+        size = f"  {counted(table.height, 'row')}, {counted(len(table.columns), 'column')}"
         yield title_line(table, document.facts) + text(size, "dim")
 
 
@@ -67,8 +67,8 @@ def selection_lines(
             yield Text()
         yield from draw(excerpt, width, understood=True, facts=facts)
         table = excerpt.table
-        if len(excerpt.rows) < len(table.rows):
-            yield text(f"({len(excerpt.rows):,} of {counted(len(table.rows), 'row')})", "dim")
+        if len(excerpt.rows) < table.height:
+            yield text(f"({len(excerpt.rows):,} of {counted(table.height, 'row')})", "dim")
     if excerpts and sentences:
         yield Text()
     yield from map(sentence_line, sentences)

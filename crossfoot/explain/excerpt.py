@@ -8,6 +8,8 @@ from typing import TypeVar
 from crossfoot.document.model import Cell, Column, HeaderPath, Row, Table
 
 Line = TypeVar("Line", Row, Column)
+_RECORD_COLUMNS = 8
+"""Enough of a record to see why it was kept."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ class Excerpt:
 
     def parts(self) -> Iterator["Excerpt"]:
         """One part for each run of rows under the same headers: a table may restart them."""
-        shown, everything = {row.index for row in self.rows}, self.table.rows
+        shown, everything = {row.index for row in self.rows}, self.extent or self.table.rows
         paths = {column.index: column.path for column in self.columns}
         start = 0
         for position, row in enumerate(everything):
@@ -97,10 +99,17 @@ class Excerpt:
 
 def around(table: Table, cells: Collection[Cell], *, rows: int, columns: int) -> Excerpt:
     """The rows and columns of `cells`, then their nearest neighbours up to the given counts."""
+    used = {cell.column for cell in cells}
+    if table.store:
+        columns = max(columns, _RECORD_COLUMNS)
+    if table.is_long and table.records:
+        found = (table.records.position(row) for row in sorted({cell.row for cell in cells}))
+        own = [table.records.row(position) for position in found if position is not None]
+        return Excerpt(table, own, _nearest(table.columns, used, columns), own)
     return Excerpt(
         table,
         _nearest(table.rows, {cell.row for cell in cells}, rows),
-        _nearest(table.columns, {cell.column for cell in cells}, columns),
+        _nearest(table.columns, used, columns),
     )
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from crossfoot.document.model import Cell, Sentence, Table
 from crossfoot.executor.trace import Bound, Source, Trace, TracedStep
+from crossfoot.explain.filters import rows_words
 from crossfoot.explain.words import counted, path_words, place_words
 from crossfoot.grammar.syntax import CellRef, Reference, TextRef
 
@@ -36,7 +37,7 @@ class SentenceUse:
 def uses(trace: Trace) -> tuple[list[TableUse], list[SentenceUse]]:
     takers: dict[Reference, list[int]] = defaultdict(list)
     for step in trace.steps:
-        for reference in {source.reference for source in step.sources}:
+        for reference in {source.reference for source in trace.sources_of(step)}:
             takers[reference].append(step.index)
     tables: dict[int, TableUse] = {}
     sentences: dict[int, SentenceUse] = {}
@@ -65,7 +66,9 @@ def all_notes(answer: "Answer") -> list[str]:
 
 def result_words(step: TracedStep) -> str:
     """A set's members are listed under its step, and so only counted here."""
-    return step.display if step.members is None else counted(len(step.members), "member")
+    if step.members is None:
+        return step.display
+    return rows_words(step) or counted(len(step.members), "member")
 
 
 def member_words(member: Bound) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from rich.text import Text
 from crossfoot.executor.trace import Bound, Source, Trace, TracedStep
 from crossfoot.explain.document import sentence_line
 from crossfoot.explain.excerpt import around
+from crossfoot.explain.filters import rows_words
 from crossfoot.explain.grid import draw, text
 from crossfoot.explain.uses import (
     SHOWN_ROWS,
@@ -64,7 +65,8 @@ def step_lines(steps: Sequence[TracedStep], *, operands: bool = False) -> Iterat
         if operands:
             named = (b for b in step.operands if b.quantity or b.source or b.members is not None)
             yield from (Text("    ") + _operand_line(bound, step) for bound in named)
-        if step.members and (operands or step is not steps[-1]):
+        # The rows of records are drawn once, below, and not under each step.
+        if step.members and (operands or (step is not steps[-1] and not rows_words(step))):
             shown = SHOWN_ROWS if operands else _SHOWN_MEMBERS
             yield from (Text("      ") + line for line in _member_lines(step.members, shown))
         if operands:
@@ -87,7 +89,7 @@ def _member_lines(members: Sequence[Bound], limit: int, style: str = "") -> Iter
         (text(label), text(value, style)) for label, value in map(member_words, members[:limit])
     ]
     left, right = (max(pair[side].cell_len for pair in shown) for side in (0, 1))
-    figures = any(member.quantity for member in members)
+    figures = any(member.quantity for member in members[:limit])
     for label, value in shown:
         gap = left - label.cell_len + 2 * bool(left) + (right - value.cell_len) * figures
         yield label + Text(" " * gap) + value
@@ -112,8 +114,11 @@ def _place_lines(trace: Trace, width: int) -> Iterator[Text]:
         yield Text()
         cells = set(first_cells(use))
         yield from draw(around(use.table, cells, rows=3, columns=4), width, marks=marks)
-        yield from _cell_places([each for each in trace.sources if each.item in cells])
-        if hidden := len(use.steps) - len(cells):
+        if not any(map(rows_words, trace.steps)):
+            yield from _cell_places([each for each in trace.sources if each.item in cells])
+        if any(map(rows_words, trace.steps)) and len(use.steps) > len(cells):
+            yield text("and more rows: run the program up to a step to list all of its own", "dim")
+        elif hidden := len(use.steps) - len(cells):
             yield text(f"and {counted(hidden, 'more cell')}, which --json lists", "dim")
     if sentences:
         yield Text()

@@ -5,12 +5,15 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from dataclasses import replace
+from itertools import accumulate, islice
+from typing import Any
 
 from crossfoot.document.model import Place
 from crossfoot.document.raw import Block, Grid, RawCell
 from crossfoot.readers import limits
-from crossfoot.readers.limits import ReadError
+from crossfoot.readers.limits import LONG, ReadError
+from crossfoot.readers.records import HEAD, streamed
 from crossfoot.readers.source import Progress, Source
 from crossfoot.readers.tables.stacks import unstacked
 
@@ -25,19 +28,56 @@ _THOUSANDS = re.compile(r"(?<=\d),\d{3}(?!\d)")
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 """How an export keeps Excel from converting a field."""
 _SAMPLE = 20_000
+_PIECE = 1 << 18
 
 
 def blocks(text: str, progress: Progress | None = None) -> list[Block]:
     hint = _EXCEL_HINT.match(text)
     separator = hint[1] if hint else _separator(_sample(text))
-    source, start = Source(text), hint.end() if hint else 0
-    quoted = _is_quoted(text, separator)
+    start, quoted = hint.end() if hint else 0, _is_quoted(text, separator)
+    if long := _long_records(text, separator, start, quoted):
+        return [long]
+    source = Source(text)
     if text.count(separator) + max(text.count("\n"), text.count("\r")) >= limits.CELLS.most:
         # Separators within quotes part nothing, so only the fields themselves can tell.
         for count in accumulate(len(f) for f, _, _ in _records(source, separator, start, quoted)):
             limits.CELLS.check(count)
     cells = list(_cells(source, separator, _records(source, separator, start, quoted), progress))
     return [Grid(unstacked(cells, source), place=Place(line=1), continental=separator == ";")]
+
+
+def _long_records(text: str, separator: str, start: int, quoted: bool) -> Grid | None:
+    """None leaves it to the reading of every cell, which can also say what is wrong, and where."""
+    if (lines := text.count("\n", start) + (not text.endswith("\n"))) <= LONG + 1:
+        return None
+    options: dict[str, Any] = {"delimiter": separator, "skipinitialspace": True, "strict": True}
+    reader = csv.reader(_lines(text, start), **options)
+    try:
+        for _ in islice(reader, 2 * HEAD):
+            pass
+        source = Source(text[:start] + "".join(islice(_lines(text, start), reader.line_num)))
+        cells = list(_cells(source, separator, _records(source, separator, start, quoted), None))
+        head = Grid(cells, place=Place(line=1), continental=separator == ";")
+        rows = csv.reader(_lines(text, start), **options)
+        own = rows if quoted else _rows(_lines(text, start), separator, quoted)
+        grid = streamed(head, map(_unkept, own) if '="' in text else own, 1 + bool(start))
+    except csv.Error:
+        return None
+    if grid and grid.store and grid.store.rows[-1] < lines - 2:
+        return replace(grid, store=replace(grid.store, first_line=None))
+    return grid
+
+
+def _lines(text: str, start: int) -> Iterator[str]:
+    """A piece at a time, since `StringIO` takes four bytes for each character."""
+    while start < len(text):
+        end = text.find("\n", start + _PIECE) + 1 or len(text)
+        yield from io.StringIO(text[start:end], newline="")
+        start = end
+
+
+def _unkept(fields: list[str]) -> list[str]:
+    return [kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(field)) else field for field in fields]
 
 
 def is_delimited(text: str) -> bool:

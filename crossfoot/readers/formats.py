@@ -25,9 +25,10 @@ _BY_SUFFIX = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited"),
     **dict.fromkeys((".htm", ".html", ".xhtml"), "html"),
     **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json_records"),
 }
 _ANY_TEXT = ("", ".txt", ".text")
-_FORMATS = "HTML, xlsx, xls, ods, docx, PDF, Markdown, CSV, TSV or plain text"
+_FORMATS = "HTML, xlsx, xls, ods, docx, PDF, Markdown, CSV, TSV, Parquet, JSON or plain text"
 
 # Old EDGAR text filings wrap their aligned columns in <TABLE>, so only cells prove HTML.
 _HTML = re.compile(r"<(?:\w+:)?(?:t[dhr]|html|body)[\s>]", re.I)
@@ -35,6 +36,7 @@ _OPENS_AS_HTML = re.compile(r"\s*<(?:!doctype html|!--|\?xml|html|head|meta|body
 _OPENS_AS_PROSE = re.compile(r"\s*<(?:!doctype html|p|div|h[1-6])[\s>]", re.I)
 _TAG = re.compile(r"<[a-z!/]|&#?\w+;", re.I)
 _JSON_OR_XML = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{"]|<)')
+_JSON_RECORDS = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 _PIPE_TABLE = re.compile(r"^[ \t]*\|.*\|[ \t\r]*$|^[ :]*-[- :]*\|[- :|\r]*$", re.M)
 _FILE_NAME = re.compile(r"[^\n,;|]{1,255}\.[a-z]{2,5}", re.I)
 
@@ -58,14 +60,16 @@ class Content:
     def is_table(self) -> bool:
         """Whether it can hold nothing but tables. A text file that looks like CSV may be prose."""
         doubtful = self.path is not None and self.path.suffix.lower() in _ANY_TEXT
-        return self.reader == "frames" or (self.reader == "delimited" and not doubtful)
+        is_stored = self.reader in ("frames", "parquet", "json_records")
+        return is_stored or (self.reader == "delimited" and not doubtful)
 
     def blocks(self, progress: Progress | None = None) -> list[Block]:
         module = import_module(f"crossfoot.readers.{self.reader}")
         blocks: list[Block] = module.blocks(self.data, progress)
         if self.reader not in ("workbook", "delimited"):
             return blocks
-        return [part for b in blocks for part in (set_apart(b) if isinstance(b, Grid) else [b])]
+        parts = (set_apart(b) if isinstance(b, Grid) and not b.store else [b] for b in blocks)
+        return [part for own in parts for part in own]
 
 
 def of(source: object, encoding: str | None = None) -> Content:
@@ -88,7 +92,7 @@ def of(source: object, encoding: str | None = None) -> Content:
 def of_file(path: Path, encoding: str | None = None) -> Content:
     try:
         with path.open("rb") as file:
-            data = file.read(limits.BYTES.most + 1)
+            data = file.read(_limit(path).most + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise ReadError(f"{str(cause).lower()}; check the path") from error
@@ -143,14 +147,21 @@ def _drained(file: Any) -> bytes | str:
     return "".join(pieces) if pieces and isinstance(pieces[0], str) else b"".join(pieces)
 
 
+def _limit(path: Path | None) -> limits.Limit:
+    is_records = path and path.suffix.lower() in (".csv", ".tsv", ".tab", ".parquet")
+    return limits.RECORD_BYTES if is_records else limits.BYTES
+
+
 def _of_data(data: bytes | str, path: Path | None, encoding: str | None) -> Content:
-    limits.BYTES.check(len(data))
+    _limit(path).check(len(data))
     if not data or data.isspace():
         raise ReadError("it is empty; save or download it again")
     if isinstance(data, str):
         if data.startswith("%PDF-") or "\0" in data:
             raise ReadError("it is binary, but was opened as text; use mode 'rb'")
         data, encoding = data.encode(errors="replace"), "utf-8"
+    if data.startswith(b"PAR1\x15"):
+        return Content("parquet", data, path)
     if signatures.is_pdf(data):
         return Content("pdf", data, path)
     if office := signatures.office_format(data):
@@ -164,7 +175,7 @@ def _named_reader(text: str, suffix: str) -> str:
     named = _BY_SUFFIX.get(suffix)
     if named == "delimited":
         return "html" if _OPENS_AS_HTML.match(text) and _HTML.search(text) else named
-    if named == "markdown" or (named == "html" and _TAG.search(text)):
+    if named in ("markdown", "json_records") or (named == "html" and _TAG.search(text)):
         return named
     reader = _reader_of(text)
     if named or suffix in _ANY_TEXT or reader in ("html", "markdown"):
@@ -178,6 +189,8 @@ def _reader_of(text: str) -> str:
     from crossfoot.readers.delimited import is_delimited
 
     limits.check_text(text)
+    if _JSON_RECORDS.match(text):
+        return "json_records"
     if _HTML.search(text) or _OPENS_AS_PROSE.match(text):
         return "markdown" if _PIPE_TABLE.search(text) else "html"
     if _PIPE_TABLE.search(text):

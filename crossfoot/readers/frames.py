@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, Protocol
 
 from crossfoot.document.raw import Block, Grid
@@ -44,8 +45,8 @@ def grid_of_frame(frame: Any) -> Grid:
     if hasattr(type(frame), "iloc"):
         return _of_pandas(frame)
     if hasattr(frame, "get_columns"):
-        limits.CELLS.check(frame.height * frame.width)
-        columns = [_narrowed(series.to_list(), series.dtype) for series in frame.get_columns()]
+        limits.check_size(frame.height, frame.width)
+        columns = [narrowed(series.to_list(), series.dtype) for series in frame.get_columns()]
         return _of_columns(frame.columns, columns)
     if hasattr(frame, "column_names") and hasattr(frame, "schema"):
         return _of_arrow(frame)
@@ -53,7 +54,7 @@ def grid_of_frame(frame: Any) -> Grid:
 
 
 def _of_pandas(frame: Any) -> Grid:
-    limits.CELLS.check(frame.size)
+    limits.check_size(*frame.shape)
     index, columns = frame.index, frame.columns
     labels = [] if _only_counts(index) else _levels(index)
     header = [] if _only_counts(columns) else _levels(columns)
@@ -63,15 +64,15 @@ def _of_pandas(frame: Any) -> Grid:
     top = [[*left, *map(_name, level)] for left, level in zip(corner, header, strict=True)]
     # Column by column, as arrays, since anything else widens float32 and integer columns.
     body = [frame.iloc[:, position].array for position in range(len(columns))]
-    return grid_of_rows([*top, *zip(*labels, *body, strict=True)], header_rows=len(top))
+    return grid_of_rows(chain(top, zip(*labels, *body, strict=True)), header_rows=len(top))
 
 
 def _of_arrow(table: Any) -> Grid:
     """A table that was made from a pandas frame has that frame's index as its last columns."""
-    limits.CELLS.check(table.num_rows * table.num_columns)
+    limits.check_size(table.num_rows, table.num_columns)
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
     named = [
-        (name, _narrowed(column.to_pylist(), column.type))
+        (name, narrowed(column.to_pylist(), column.type))
         for name, column in zip(table.column_names, table.columns, strict=True)
     ]
     for years in (spec for spec in index if isinstance(spec, dict)):  # Only its ends are stored.
@@ -89,10 +90,10 @@ def _of_arrow(table: Any) -> Grid:
 def _of_columns(names: Sequence[str], columns: Sequence[Sequence[object]]) -> Grid:
     numbered = all(map(_POSITION.fullmatch, names))
     top = [] if numbered else [[_name(_REPEATED.sub("", name)) for name in names]]
-    return grid_of_rows([*top, *zip(*columns, strict=True)], header_rows=len(top))
+    return grid_of_rows(chain(top, zip(*columns, strict=True)), header_rows=len(top))
 
 
-def _narrowed(values: list[Any], dtype: object) -> list[Any]:
+def narrowed(values: list[Any], dtype: object) -> list[Any]:
     """Python widens a float32 0.1 to 0.10000000149, and those digits were never in the data."""
     if str(dtype) not in _NARROW_FLOATS:
         return values

@@ -24,6 +24,11 @@ class Limit:
 
 
 BYTES = Limit(64_000_000, "bytes")
+LONG = 5_000
+"""Records with more rows than this get cells only for their first rows."""
+RECORD_BYTES = Limit(256_000_000, "bytes of records")
+RECORD_ROWS = Limit(1_048_576, "rows of records")
+RECORD_CELLS = Limit(30_000_000, "cells of records")
 UNPACKED_BYTES = Limit(200_000_000, "bytes unpacked")
 PAGES = Limit(2_000, "pages")
 CELLS = Limit(2_000_000, "cells")
@@ -34,6 +39,14 @@ COLUMNS = Limit(16_384, "columns in a table")
 ALIGNED_COLUMNS = Limit(200, "columns in a table of aligned text", "save the table as CSV")
 SPAN = Limit(1_000, "rows or columns in one merged cell", "correct or remove that merge")
 NESTING = Limit(2_000, "levels of nesting", "close the tags that are left open")
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Of a table that may be records, which are held more compactly than cells."""
+    if rows <= LONG:
+        CELLS.check(rows * columns)
+    RECORD_ROWS.check(rows)
+    RECORD_CELLS.check(rows * columns)
 
 
 def check_text(text: str) -> None:

@@ -1,20 +1,27 @@
 """Which grids are records: one line of names, and under it a row for each event or thing."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING
 
 from crossfoot.document.figures import parse_figure
 from crossfoot.document.model import Table
 from crossfoot.document.raw import Grid, RawCell
+from crossfoot.readers import limits
 from crossfoot.readers.tables.decimals import decimal_mark
 from crossfoot.readers.tables.labels import clean, is_time, is_total
 
-LONG = 5_000
-"""Records with more rows than this get cells only for the first `HEAD`."""
+if TYPE_CHECKING:
+    from crossfoot.records.store import Store
+
 HEAD = 100
+"""How many rows of long records are read as cells, to learn their units and scales from."""
 _FEWEST_ROWS = 3
 _MOST_TITLES = 8
+_CHECKED_EVERY = 1024
 
 
 def header_of(cells: Sequence[RawCell]) -> tuple[int, dict[int, str]] | None:
@@ -51,7 +58,9 @@ def _is_more_names(body: Sequence[Sequence[RawCell]]) -> bool:
 
 def with_store(grid: Grid) -> Grid:
     """The grid with its records, if it has any. A long one keeps only its first rows as cells."""
-    if grid.store or not (header := header_of(grid.cells)):
+    if grid.store:
+        return _with_its_decimal(grid, grid.store)
+    if not (header := header_of(grid.cells)):
         return grid
     import numpy as np
 
@@ -81,11 +90,54 @@ def with_store(grid: Grid) -> Grid:
     lone = sum(_is_lone(lines[row], names) for row in rows)
     if len(rows) < _FEWEST_ROWS or (lone and len(names) > 2):
         return grid
-    is_long = len(rows) > LONG
+    is_long = len(rows) > limits.LONG
     columns = encoded({n: clean(name) or name for n, name in names.items()}, map(lines.pop, rows))
     store = Store(columns, np.array(rows, np.intp), decimal, unreadable, is_long)
     cells = [cell for cell in grid.cells if cell.row < rows[HEAD]] if is_long else grid.cells
     return replace(grid, cells=cells, store=store, decimal=decimal if is_long else grid.decimal)
+
+
+def streamed(
+    head: Grid, rows: Iterable[Sequence[str]], first_line: int | None = None
+) -> Grid | None:
+    """Long records, with no cell made beyond those of `head`. `rows` are all the grid's, as text.
+
+    None if they turn out to be no records.
+    """
+    if not (header := header_of(head.cells)):
+        return None
+    import numpy as np
+
+    from crossfoot.records.store import Store, encoded
+
+    (top, names), kept = header, array("q")
+    width, strays = max(names) + 1, list[int]()
+
+    def body() -> Iterator[Sequence[str]]:
+        for index, texts in enumerate(islice(rows, top + 1, None), top + 1):
+            if len(texts) > width and any(map(str.strip, texts[width:])):
+                strays.append(index)
+                return
+            if any(texts):
+                kept.append(index)
+                yield texts
+            if not index % _CHECKED_EVERY:
+                limits.RECORD_ROWS.check(index)
+                limits.RECORD_CELLS.check(index * width)
+
+    columns = encoded({n: clean(name) or name for n, name in names.items()}, body())
+    limits.RECORD_ROWS.check(len(kept))
+    if strays or len(kept) <= HEAD:
+        return None
+    store = Store(columns, np.array(kept, np.intp), is_long=True, first_line=first_line)
+    return replace(head, cells=[c for c in head.cells if c.row < kept[HEAD]], store=store)
+
+
+def _with_its_decimal(grid: Grid, store: "Store") -> Grid:
+    """The first rows may all be whole numbers."""
+    texts = (t for own in store.columns for t in own.texts[:: max(len(own.texts) // 500, 1)])
+    decimal = decimal_mark(replace(grid, cells=[RawCell(0, 0, text) for text in texts]))
+    return replace(grid, decimal=decimal, store=replace(store, decimal=decimal))
 
 
 def _is_lone(line: Sequence[str], names: Mapping[int, str]) -> bool:

@@ -5,12 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Context, Decimal
 from fractions import Fraction
+from itertools import chain, islice
 from numbers import Integral, Real
 from typing import Any
 
 from crossfoot.document.model import NOWHERE, Place
 from crossfoot.document.raw import Grid, RawCell
 from crossfoot.readers import limits
+from crossfoot.readers.limits import LONG, ReadError
+from crossfoot.readers.records import HEAD, header_of, streamed
 
 # A float holds 15 decimal digits faithfully; the rest is noise, as in 0.1 + 0.2.
 _FLOAT_DIGITS = Context(prec=15)
@@ -20,6 +23,19 @@ _PANDAS_BLANKS = {"NAType", "NaTType"}
 
 def grid_of_rows(rows: Iterable[Iterable[object]], *, header_rows: int = 0) -> Grid:
     """Rows of strings, numbers, dates or None. Spaces before a string are its indent."""
+    rest = iter(rows)
+    first = [list(values) for values in islice(rest, LONG + 2)]
+    if len(first) > LONG + 1 and header_rows < 2:
+        head = _grid_of(first[: 2 * HEAD], header_rows)
+        if header_of(head.cells):
+            texts = ([_printed(value)[0] for value in values] for values in chain(first, rest))
+            if long := streamed(head, texts):
+                return long
+            raise ReadError("some row has more values than the first has names; name each column")
+    return _grid_of(chain(first, rest), header_rows)
+
+
+def _grid_of(rows: Iterable[Iterable[object]], header_rows: int) -> Grid:
     cells: list[RawCell] = []
     for row, values in enumerate(rows):
         for column, value in enumerate(values):
@@ -33,9 +49,9 @@ def grid_of_rows(rows: Iterable[Iterable[object]], *, header_rows: int = 0) -> G
 def grid_of_records(records: Sequence[Mapping[Any, object]]) -> Grid:
     """One row for each mapping, under a header of their keys."""
     keys = list(dict.fromkeys(key for record in records for key in record))
-    limits.CELLS.check(len(keys) * len(records))
-    rows = [[record.get(key) for key in keys] for record in records]
-    return grid_of_rows([keys, *rows], header_rows=1)
+    limits.check_size(len(records), len(keys))
+    rows = ([record.get(key) for key in keys] for record in records)
+    return grid_of_rows(chain([keys], rows), header_rows=1)
 
 
 def text_cell(
@@ -81,6 +97,15 @@ def _printed(value: object) -> tuple[str, bool]:
     """The text of a value, and whether it is a number."""
     if isinstance(value, str):
         return value, False
+    if type(value) is int and abs(value) < 10**18:
+        return str(value), True
+    if (
+        type(value) is float
+        and len(text := repr(value)) < 16
+        and text[-1] not in "fn"
+        and "e" not in text
+    ):
+        return text.removesuffix(".0"), True
     if value is None or type(value).__name__ in _PANDAS_BLANKS:
         return "", False
     if isinstance(value, Real | Decimal) and not isinstance(value, bool):

@@ -19,7 +19,7 @@ _UNREAD = tuple(
         (rb"\{\\rtf", "Rich Text", _AS_DOCX),
         (rb"\x1f\x8b|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|BZh\d1AY|.{257}ustar", "an archive", "unpack it"),
         (rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|GIF8[79]a", "a picture", "make a text PDF with OCR"),
-        (rb"PAR1\x15|ARROW1\0", "a stored data frame", "load it, and pass the frame to read"),
+        (rb"ARROW1\0", "a stored data frame", "load it, and pass the frame to read"),
         (rb"(?:From: [^\n]*\n.{0,400})?MIME-Version:", "a web archive", "save it as plain HTML"),
         (rb".{0,400}<(?:\w+:)?Workbook\s[^>]*office:spreadsheet", "Excel 2003 XML", _AS_XLSX),
         (rb".{0,400}<(?:w:wordDocument|pkg:package)\s", "Word XML", _AS_DOCX),

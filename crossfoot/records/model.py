@@ -116,7 +116,8 @@ class Field:
             unit, scale = self.amounts.measures[self.amounts.measure_codes[code]]
         why = records.store.unreadable.get(text, "")
         missing = value is None and bool(not text or why or is_missing(text))
-        place = Place(table.place.sheet)
+        line = records.store.first_line
+        place = Place(table.place.sheet, line=line and line + row.index)
         path = (self.name,)
         return Cell(
             *(table.number, row.index, self.index, text, value, row.path, path, unit, scale),

@@ -38,6 +38,8 @@ class Store:
     """For a text that stands where a figure cannot be had, why."""
     is_long: bool = False
     """Whether its table has cells only for the first rows."""
+    first_line: int | None = None
+    """The line of the file that the grid starts on, if each row takes one line."""
 
 
 def encoded(names: Mapping[int, str], rows: Iterable[Sequence[str]]) -> tuple[Stored, ...]:

@@ -155,9 +155,10 @@ class Commands:
 
     def formula(self, _: str) -> Lines:
         trace = self.state.need_trace()
-        with_addresses, with_figures = formula(trace), formula(trace, addresses=False)
-        yield from (text(each, "bold") for each in dict.fromkeys([with_addresses, with_figures]))
+        yield text(with_addresses := formula(trace), "bold")
         try:
+            if (with_figures := formula(trace, addresses=False)) != with_addresses:
+                yield text(with_figures, "bold")
             yield text(symbolic_form(trace))
         except SymbolicError as error:
             yield text(str(error), "yellow")

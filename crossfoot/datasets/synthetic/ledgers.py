@@ -36,6 +36,8 @@ def listed(name: str) -> list[str]:
 def invented_ledger(rng: Random) -> Ledger:
     schema, size = rng.choice(book("records")["schemas"]), rng.choice((8, 15, 25, 40, 60))
     numbers = rng.sample(schema["numbers"], rng.choice((1, 2, 3, len(schema["numbers"]))))
+    if rng.random() < 0.15:
+        numbers = ["amount"]
     texts = dict(rng.sample(list(schema["texts"].items()), rng.choice((2, 3, 3))))
     ledger = Ledger(schema["rows"], numbers, texts)
     columns: dict[str, list[str]] = {}

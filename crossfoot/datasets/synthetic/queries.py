@@ -65,6 +65,8 @@ def examples(name: str, count: int, seed: int, *, held_out: bool = False) -> Exa
         if not ledger.document.tables[0].records:
             found.dropped["the table was not read as records"] += 1
             continue
+        if ledger.numbers == ["amount"]:
+            shares = shares | {"value": 4, "spent": 4}
         for kind in rng.choices(list(shares), list(shares.values()), k=4 * EACH):
             if len(found.kept) < goal:
                 writer = _Writer(ledger, kind, rng, held_out and rng.random() < 0.6)
@@ -123,6 +125,8 @@ class _Writer:
         match name:
             case "x" if self._is_budget and self._name != "which_member":
                 return self._value(self._values[0], Role.MEASURE)
+            case "x" if self._numbers == ["amount"] and self._is_unnamed:
+                return self._one_row()
             case "x":
                 said = self._measure(self._numbers[0])
                 is_scoped = self._name in ("value", "spent", "growth", "change")
@@ -174,6 +178,12 @@ class _Writer:
                     choose({"the": "[the|our|]", "was": "[was|is]", "co": "we"}[name], rng)
                 )
         raise Unfit(f"no {name} to fill in")
+
+    @property
+    def _is_unnamed(self) -> bool:
+        """A table with one amount is asked "how much went on Travel?"."""
+        is_plain = self._name in ("value", "spent", "growth", "change") and "s" not in self._wanted
+        return is_plain and self._rng.random() < 0.8
 
     def _measure(self, name: str) -> Marked:
         rng, aliases = self._rng, book("ledgers")["aliases"].get(name)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from crossfoot.executor.terms import Term, node
-from crossfoot.modeling.folder import Floats
+from crossfoot.modeling.graph import Floats
 from crossfoot.pipeline.records.filters import Filters, Refusal, column, keeping
 from crossfoot.pipeline.records.nature import (
     ACTUAL,

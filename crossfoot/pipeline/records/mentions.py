@@ -11,7 +11,8 @@ from functools import cached_property
 from itertools import groupby, islice, takewhile
 from weakref import WeakKeyDictionary
 
-from crossfoot.pipeline.records.nature import is_flag
+from crossfoot.document.scales import MONEY
+from crossfoot.pipeline.records.nature import SPENDING, is_flag
 from crossfoot.question.frame import Frame
 from crossfoot.question.roles import Role
 from crossfoot.question.words import Word, resembles, spaced, stems, words
@@ -110,7 +111,11 @@ def covers(said: Said, records: Records) -> list[tuple[Mention, ...]]:
 
 def _is_meant(said: Said, mention: Mention, found: Sequence[Mention]) -> bool:
     if not mention.values:
-        return mention.is_exact or any(map(said.names, mention.words))
+        is_spent = any(said.words[n].stem in SPENDING for n in mention.words)
+        return mention.is_exact or is_spent or any(map(said.names, mention.words))
+    columns = (m for m in found if not m.values and m.is_exact and m.words == mention.words)
+    if said.plays(mention, Role.NOUN, Role.ROWS) and any(columns):
+        return False
     has_content = any(said.words[n].content for n in mention.words)
     if is_flag(mention.field) or not has_content:
         # "No" and "a" are values only beside the name of their column, or as a capital letter.
@@ -135,7 +140,8 @@ def _outdoes(other: Mention, mention: Mention, named: set[Field]) -> bool:
 def _of_name(said: Said, field: Field) -> Iterator[Mention]:
     name = spaced(field.name)
     own = {word.stem for word in words(name) if word.content}
-    core = {word.stem for word in words(_ASIDE.sub("", name)) if word.content} or own
+    core = {word.stem for word in words(_ASIDE.sub("", name)) if word.content}
+    core = {stem for stem in core if stem.upper() not in MONEY} or own
     years = {n for n in said.dated if said.words[n].stem in own and said.words[n].stem.isdigit()}
     synonyms = [stems(each) for each in said.frame.question.glossary.synonyms(name)]
     content = [n for n, word in enumerate(said.words) if word.content and n not in years]

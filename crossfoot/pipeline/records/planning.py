@@ -257,8 +257,10 @@ class Planner:
             texts = request.clock.fields
         if not texts:
             raise Refusal("No column says which row is which. Name one.")
-        request.marks.add("key assumed")
-        return Key(min(texts, key=lambda field: ("nam" not in name_of(field), field.repeats)))
+        field = min(texts, key=lambda field: ("nam" not in name_of(field), field.repeats))
+        is_clear = len(texts) == 1 or "nam" in name_of(field) or not field.repeats
+        request.marks.add("key assumed" if is_clear else "key guessed")
+        return Key(field)
 
     def _keys(self, key: Key, filters: Filters) -> Term:
         if key.field is None:
@@ -292,6 +294,8 @@ class Planner:
         for operation, figure in tests:
             members = node(operation, members, figure)
         gather, rank = task.gather, Constant(str(self._rank or 1))
+        if gather in _STATISTICS and task.answer is not Answer.NUMBER:
+            return
         if gather in _STATISTICS:
             term = node(_STATISTICS[gather], members)
         elif gather in (Gather.EXTREME, Gather.WHICH):
@@ -335,8 +339,14 @@ class Planner:
                 yield from self._of_groups([side], key)
             self._within = within
         is_rowwise = gather in _STATISTICS or self._within == "sum"
+        is_rowwise = is_rowwise and not (key and measure.adds and self._is_total_asked(measure))
         if measure.fields and is_rowwise and not (key and key.unit and measure.adds):
             yield from ((term, ("by row",) * bool(key)) for term in self._by_row(kept, key))
+
+    def _is_total_asked(self, measure: Measure) -> bool:
+        named = frozenset().union(*map(name_of, measure.fields))
+        is_ranked = self._task.gather in (Gather.WHICH, Gather.TOP)
+        return is_ranked and self._said.has(ADDING - named)
 
     def texts(self, side: Side | None = None, key: Key | None = None) -> Iterator[Built]:
         """What a column says in the rows that are kept."""

@@ -76,6 +76,7 @@ class RecordsReview(Review):
         is_linked = not request.foreign and all(each.is_exact for each in request.cover)
         is_plain = not (self.plan.unused or self.objection or self._left(ORDERING | _RELATING))
         is_chosen = any(measure.marks.get("among") for measure in self.plan.measures)
+        is_chosen = is_chosen or "key guessed" in request.marks
         return is_linked and is_plain and not is_chosen and bool(request.cover)
 
     @cached_property
@@ -181,6 +182,7 @@ class RecordsReview(Review):
             and stems(self.trace.value) <= self.frame.question.stems
             and task.gather is not Gather.WHICH,
         )
+        yield "unlisted", task.answer is Answer.LIST and "key assumed" in request.marks
         is_text = isinstance(self.trace.value, str)
         yield "text for a number", is_text and task.answer is Answer.NUMBER
         yield "among prose", bool(self.document.sentences)

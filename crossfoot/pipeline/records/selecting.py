@@ -48,8 +48,10 @@ class Selection:
         self._refusal: str | None = None
         self._failure: str | None = None
         said = self._said = Said(frame)
-        is_report = len(document.tables) > _MOST_TABLES
-        for table in document.tables:
+        # Of several files, one is searched at a time.
+        self._report = document.facts.document if document.reports else document
+        is_report = len(self._report.tables) > _MOST_TABLES
+        for table in self._report.tables:
             if table.records and (not is_report or len(table.rows) >= _SIZEABLE):
                 self._ask(said, table.records)
             elif not is_report and (accounts := Accounts(table)):
@@ -58,9 +60,9 @@ class Selection:
     @property
     def is_alone(self) -> bool:
         """Whether the document is only records, too many for single cells to be worth reading."""
-        tables = self._document.tables
+        tables = self._report.tables
         is_long = (t.store and len(t.store.rows) > _MOST_FOR_CELLS for t in tables)
-        return bool(tables) and all(is_long) and not self._document.sentences
+        return bool(tables) and all(is_long) and not self._report.sentences
 
     def joined(
         self, readings: Sequence[Reading], features: Sequence[Features], failure: str | None
