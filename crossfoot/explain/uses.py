@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from crossfoot.pipeline.result import Alternative, Answer
 
 SHOWN_ROWS = 24
+_SHOWN_RECORDS = 8
 _HEADING_LENGTH = 60
 _LONG_LINE = 1_000
 """Characters, on average."""
@@ -111,5 +112,6 @@ def _within_file(source: Source) -> str:
 
 def first_cells(use: TableUse) -> list[Cell]:
     """Those to draw. A range may take in thousands of rows."""
-    rows = set(list(dict.fromkeys(cell.row for cell in use.steps))[:SHOWN_ROWS])
+    most = _SHOWN_RECORDS if use.table.store else SHOWN_ROWS
+    rows = set(list(dict.fromkeys(cell.row for cell in use.steps))[:most])
     return [cell for cell in use.steps if cell.row in rows]

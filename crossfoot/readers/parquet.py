@@ -12,11 +12,14 @@ from crossfoot.readers.limits import ReadError
 from crossfoot.readers.rows import grid_of_rows
 from crossfoot.readers.source import Progress
 
+_DAMAGED = "it is damaged Parquet, or of a kind that is not supported; save it again"
 _INDEX = "__index_level_"
 """How pandas names an index that had no name."""
 
 
 def blocks(data: bytes, progress: Progress | None = None) -> list[Block]:
+    if not data.endswith(b"PAR1"):
+        raise ReadError(_DAMAGED)
     grid = grid_of_rows(_rows(data), header_rows=1)
     return [grid] if grid.cells else []
 
@@ -28,10 +31,10 @@ def _rows(data: bytes) -> Iterator[Any]:
         yield names
         for batch in reader:
             yield from zip(*(_values(batch.column(name)) for name in names), strict=True)
-    except Exception as error:  # The library has no error class of its own.
-        raise ReadError(
-            "it is damaged Parquet, or of a kind not supported; save it again"
-        ) from error
+    except (GeneratorExit, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # The library panics, and a panic is no Exception.
+        raise ReadError(_DAMAGED) from error
 
 
 def _values(column: Any) -> list[Any]:

@@ -21,11 +21,11 @@ from crossfoot.pipeline.records.nature import (
     is_money,
     name_of,
     nature_of,
+    spelled,
 )
 from crossfoot.pipeline.records.request import Request
 from crossfoot.question.roles import Role
 from crossfoot.question.task import Answer, Gather, Join, Manner, Within
-from crossfoot.question.words import spaced
 from crossfoot.records.model import Field, Type
 
 _COUNTING = frozenset({"number", "count", "many"})
@@ -108,7 +108,7 @@ def _unnamed(request: Request, encode: Encode, is_counted: bool) -> Iterator[Mea
     may_count = may_count or said.has(_COUNTING)
     likeness, nearest = 0.0, None
     if unlinked and figures:
-        asked, *names = encode([request.phrase(unlinked), *(spaced(f.name) for f in figures)])
+        asked, *names = encode([request.phrase(unlinked), *(spelled(f) for f in figures)])
         likeness, _, nearest = max(
             (float(asked @ v), -f.index, f) for v, f in zip(names, figures, strict=True)
         )

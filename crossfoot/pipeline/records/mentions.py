@@ -12,10 +12,10 @@ from itertools import groupby, islice, takewhile
 from weakref import WeakKeyDictionary
 
 from crossfoot.document.scales import MONEY
-from crossfoot.pipeline.records.nature import SPENDING, is_flag
+from crossfoot.pipeline.records.nature import SPENDING, is_flag, spelled
 from crossfoot.question.frame import Frame
 from crossfoot.question.roles import Role
-from crossfoot.question.words import Word, resembles, spaced, stems, words
+from crossfoot.question.words import Word, resembles, stems, words
 from crossfoot.records.model import Field, Records, Type
 
 MOST_COVERS = 6
@@ -138,7 +138,7 @@ def _outdoes(other: Mention, mention: Mention, named: set[Field]) -> bool:
 
 
 def _of_name(said: Said, field: Field) -> Iterator[Mention]:
-    name = spaced(field.name)
+    name = spelled(field)
     own = {word.stem for word in words(name) if word.content}
     core = {word.stem for word in words(_ASIDE.sub("", name)) if word.content}
     core = {stem for stem in core if stem.upper() not in MONEY} or own

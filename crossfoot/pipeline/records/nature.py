@@ -1,5 +1,6 @@
 """What kind of thing a column holds, as far as that decides what may be done with it."""
 
+import re
 from enum import Enum, auto
 
 from crossfoot.document.figures import is_missing
@@ -49,14 +50,20 @@ class Nature(Enum):
     """A number that only tells rows apart."""
 
 
+def spelled(field: Field) -> str:
+    """Its name in words: "Order Id" for "OrderId" and for "Order_Id"."""
+    return re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", spaced(field.name))
+
+
 def name_of(field: Field) -> frozenset[str]:
-    return stems(spaced(field.name))
+    return stems(spelled(field))
 
 
 def nature_of(field: Field, also: frozenset[str] = frozenset()) -> Nature:
     """`also` is what the question calls it."""
-    name, last = name_of(field), [word.stem for word in words(spaced(field.name))][-1:]
+    name, last = name_of(field), [word.stem for word in words(spelled(field))][-1:]
     is_named = not name or _NAMES.intersection(last) or (last and name <= _DOCUMENTS)
+    is_named = is_named or (field.name.lower().endswith("id") and not name & SPENDING)
     is_plural = field.name.lower().endswith("s")
     if field.type is not Type.NUMBER or (
         is_named and not is_plural and field.amounts.denominator == 1
