@@ -1,14 +1,34 @@
 """The totals of a table, down and across, each with its signed parts."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import TypeVar
 
-from crossfoot.document.model import Cell, Column, Row, Table
+from crossfoot.document.model import Cell, Column, HeaderPath, Row, Table
 from crossfoot.facts.lines import MAX_ROWS
 from crossfoot.facts.model import Total
 from crossfoot.facts.sums import MAX_PARTS, SAMPLE, Figures, Sum, find_sums
 
 Heads = Sequence[Row | Column]
+Head = TypeVar("Head", Row, Column)
+
+_OPENING = re.compile(r"\b(?:beginning|opening|start|brought forward)\b", re.IGNORECASE)
+_BALANCE = re.compile(
+    rf"{_OPENING.pattern}|^balances?\b|\b(?:ending|end of|closing|carried forward)\b", re.IGNORECASE
+)
+_EQUITY = r"(?:equity|deficit|deficiency|capital|net assets|funds)"
+ALL_CLAIMS = re.compile(
+    rf"(?:total )?(?:liabilities\b.*\b{_EQUITY}\b.*|{_EQUITY} and liabilities)$"
+)
+"""The label, in lower case, of the total that a balance sheet's assets equal."""
+_RESULT = re.compile(
+    r"^(?:net|gross|operating) \(?(?:income|loss|earnings|profit|cash)|\bbefore\b.*\btax"
+    r"|^cash\b.*\bactivities$",
+    re.IGNORECASE,
+)
+"""Totals that are not called so."""
 
 
 def find_totals(table: Table) -> tuple[Total, ...]:
@@ -16,15 +36,43 @@ def find_totals(table: Table) -> tuple[Total, ...]:
 
 
 def _down(table: Table) -> Iterator[Total]:
-    rows, survey = table.rows, table.survey
+    survey = table.survey
     figured = [index for index, cells in survey.columns.items() if any(c.value for c in cells)]
     sample = sorted(figured)[:SAMPLE]
-    vectors = [_vector(survey.rows.get(row.index, []), sample, across=False) for row in rows]
-    named = [row.subtotal for row in rows]
-    upward = _heading_sums(rows, vectors)
-    sections = {at: first for at, first in _sections(rows).items() if at not in upward}
-    sums = find_sums(vectors, named, mixed=len(rows) <= MAX_ROWS, sections=sections)
-    return _totals(rows, upward | sums, across=False)
+    # A margin printed under each line stands between a total and its parts.
+    for rows in (alike for side in _sides(table.rows) for alike in _by_unit(side, survey.rows)):
+        vectors = [_vector(survey.rows[row.index], sample, across=False) for row in rows]
+        upward = _heading_sums(rows, vectors)
+        sections = _roll_forwards(rows) | _sections(rows)
+        named = [
+            row.subtotal or at in sections or bool(row.path and _RESULT.search(row.path[-1]))
+            for at, row in enumerate(rows)
+        ]
+        sections = {at: first for at, first in sections.items() if at not in upward}
+        sums = find_sums(vectors, named, thorough=len(rows) <= MAX_ROWS, sections=sections)
+        yield from _totals(rows, upward | sums, across=False)
+
+
+def _sides(rows: Sequence[Row]) -> list[Sequence[Row]]:
+    """Of a balance sheet. Assets less all claims but one give that one, which is no total."""
+    names = [row.path[-1].lower() if row.path else "" for row in rows]
+    if "total assets" in names:
+        end = names.index("total assets") + 1
+        if any(ALL_CLAIMS.match(name) for name in names[end:]):
+            return [rows[:end], rows[end:]]
+    return [rows]
+
+
+def _by_unit(
+    heads: Sequence[Head], cells: Mapping[int, list[Cell]], apart: Sequence[str] = ("percent",)
+) -> Iterable[list[Head]]:
+    """Those that are wholly in one of the units `apart` are added only to each other."""
+    groups: dict[str | None, list[Head]] = defaultdict(list)
+    for head in heads:
+        units = {cell.unit for cell in cells.get(head.index, ()) if cell.value}
+        if head.index in cells:
+            groups[next((unit for unit in apart if units == {unit}), None)].append(head)
+    return groups.values()
 
 
 def _heading_sums(heads: Heads, vectors: list[Figures]) -> dict[int, Sum]:
@@ -50,13 +98,28 @@ def _sections(rows: Sequence[Row]) -> dict[int, int]:
         section, first = row.path[:-1], at
         if not row.subtotal:
             continue
-        while first and at - first < 2 * MAX_PARTS and _is_under(rows[first - 1], section):
+        if at + 1 < len(rows) and _is_under(rows[at + 1], section):
+            continue
+        while first and _is_under(rows[first - 1], section):
             first -= 1
-        plain = not any(each.subtotal for each in rows[first:at])
-        ends = at + 1 == len(rows) or not _is_under(rows[at + 1], section)
-        if first < at and ends and (section or plain):
+        if first < at and (section or not any(each.subtotal for each in rows[first:at])):
             sections[at] = first
     return sections
+
+
+def is_balance(path: HeaderPath) -> bool:
+    """Whether a row or a column is called an opening or a closing balance."""
+    return bool(path and _BALANCE.search(path[-1]))
+
+
+def _roll_forwards(rows: Sequence[Row]) -> dict[int, int]:
+    """For each closing balance, the position of the balance before its movements."""
+    balances = [at for at, row in enumerate(rows) if is_balance(row.path)]
+    return {
+        closing: opening
+        for opening, closing in pairwise(balances)
+        if 1 < closing - opening <= MAX_PARTS and not _OPENING.search(rows[closing].path[-1])
+    }
 
 
 def _is_under(row: Row, section: tuple[str, ...]) -> bool:
@@ -72,22 +135,31 @@ def _across(table: Table) -> Iterator[Total]:
     sample = [index for index, _ in zip(figured, range(SAMPLE), strict=False)]
     if not sample:
         return
-    by_period: dict[object, list[Column]] = defaultdict(list)
-    for column in table.columns:
-        if cells := [cell for cell in survey.columns.get(column.index, []) if cell.value]:
-            by_period[cells[0].period, all(cell.unit == "percent" for cell in cells)].append(column)
     found: dict[int, Total] = {}
-    for columns in (*by_period.values(), table.columns):
-        if len(columns) > 2 and (columns is not table.columns or len(by_period) > 1):
-            vectors = [
-                _vector(survey.columns.get(c.index, []), sample, across=True) for c in columns
-            ]
-            sums = find_sums(vectors, [column.subtotal for column in columns])
-            for total in _totals(columns, _heading_sums(columns, vectors) | sums, across=True):
+    for alike in _by_unit(table.columns, survey.columns, ("percent", "shares")):
+        by_period: dict[object, list[Column]] = defaultdict(list)
+        for column in alike:
+            if cell := next((cell for cell in survey.columns[column.index] if cell.value), None):
+                by_period[cell.period].append(column)
+        for columns in (*by_period.values(), *[alike] * (len(by_period) > 1)):
+            for total in _among(columns, survey.columns, sample):
                 # One year less another is their change, and no total.
-                if columns is not table.columns or all(sign > 0 for sign, _ in total.parts):
-                    found.setdefault(total.whole, total)
+                if columns is not alike or all(sign > 0 for sign, _ in total.parts):
+                    known = found.setdefault(total.whole, total)
+                    if set(total.parts) > set(known.parts):
+                        found[total.whole] = total
     yield from found.values()
+
+
+def _among(
+    columns: list[Column], cells: Mapping[int, list[Cell]], sample: list[int]
+) -> Iterable[Total]:
+    if len(columns) < 3:
+        return ()
+    vectors = [_vector(cells[column.index], sample, across=True) for column in columns]
+    named = [column.subtotal for column in columns]
+    sums = find_sums(vectors, named, thorough=len(columns) <= MAX_ROWS)
+    return _totals(columns, _heading_sums(columns, vectors) | sums, across=True)
 
 
 def _vector(cells: list[Cell], sample: list[int], *, across: bool) -> Figures:
