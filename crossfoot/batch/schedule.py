@@ -2,9 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, as_completed
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 from uuid import uuid4
 
 from crossfoot.batch.errors import BatchError
@@ -14,6 +16,9 @@ _FEWEST_CHUNKS = 8
 _SMALLEST_CHUNK = 4
 _LARGEST_CHUNK = 64
 
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
 
 def answer_all(
     jobs: Sequence[Job],
@@ -22,18 +27,31 @@ def answer_all(
     keep: Callable[[dict[Job, Record]], None],
 ) -> None:
     """Gives `keep` the records of each chunk as it finishes, in any order."""
-    run = uuid4().hex
+    work = partial(answer_chunk, settings=settings, run=uuid4().hex)
+    # With no executor, each answer is kept as soon as it is there.
+    parts = (
+        chunks(jobs) if executor is not None else ([job] for chunk in chunks(jobs) for job in chunk)
+    )
+    run_each(work, parts, executor, lambda part, found: keep(dict(zip(part, found, strict=True))))
+
+
+def run_each(
+    work: Callable[[Item], Outcome],
+    items: Iterable[Item],
+    executor: Executor | None,
+    keep: Callable[[Item, Outcome], None],
+) -> None:
+    """Gives `keep` each item with its outcome as it finishes, in any order."""
     if executor is None:
-        for chunk in chunks(jobs):
-            for job in chunk:
-                keep({job: answer_chunk([job], settings, run)[0]})
+        for item in items:
+            keep(item, work(item))
         return
     pending = {}
     try:
-        for chunk in chunks(jobs):
-            pending[executor.submit(answer_chunk, chunk, settings, run)] = chunk
+        for item in items:
+            pending[executor.submit(work, item)] = item
         for future in as_completed(pending):
-            keep(dict(zip(pending.pop(future), future.result(), strict=True)))
+            keep(pending.pop(future), future.result())
     except BrokenExecutor:
         raise BatchError(
             "A worker died, perhaps for lack of memory. Run the batch again, with fewer workers."
