@@ -1,0 +1,49 @@
+"""Does a report add up and agree with itself, and does a memo agree with it?
+
+    Document ─ footing, ratios, balance, ties, prose ─► Relations ─ causes ─► Findings
+
+Each printed figure is an interval, and a relation fails only where no rounding explains it.
+"""
+
+from crossfoot.checking.balance import balances
+from crossfoot.checking.causes import find_causes
+from crossfoot.checking.coverage import coverage_of
+from crossfoot.checking.figures import Figures
+from crossfoot.checking.findings import finding_of
+from crossfoot.checking.footing import footings
+from crossfoot.checking.prose import statements
+from crossfoot.checking.ratios import ratios
+from crossfoot.checking.relations import Relation
+from crossfoot.checking.review import Review
+from crossfoot.checking.ties import ties
+from crossfoot.document.model import Document
+from crossfoot.errors import CrossfootError
+
+
+def check(document: Document) -> Review:
+    """Foot and cross-foot a report, rework its changes and percentages, and tie its figures out."""
+    if not isinstance(document, Document):
+        raise CrossfootError(
+            f"check takes a Document, not {type(document).__name__}. Use crossfoot.read(path)."
+        )
+    figures = Figures(document)
+    relations = find_relations(figures)
+    causes = sorted(find_causes(relations, figures), key=lambda cause: cause.order)
+    failed = {relation for cause in causes for relation in cause.failed}
+    findings = tuple(finding_of(cause, document) for cause in causes)
+    return Review(document, findings, coverage_of(relations, failed, figures))
+
+
+def find_relations(figures: Figures) -> list[Relation]:
+    found: list[Relation] = []
+    for table in figures.document.tables:
+        found += ratios(table, figures)
+        found += footings(table, figures)
+    found += [*balances(figures), *ties(figures), *statements(figures)]
+    # A change is also a total across, and assets may be found to sum what stands below them.
+    once: dict[object, Relation] = {}
+    for relation in found:
+        key = frozenset(relation.members), type(relation)
+        if key not in once or (relation.holds, relation.sure) > (once[key].holds, once[key].sure):
+            once[key] = relation
+    return list(once.values())
