@@ -11,6 +11,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from crossfoot.batch import ask_many as ask_many
     from crossfoot.batch import run_batch as run_batch
+    from crossfoot.batch.checks import check_many as check_many
+    from crossfoot.checking import check as check
+    from crossfoot.checking.review import Review as Review
     from crossfoot.document.model import Document as Document
     from crossfoot.errors import CrossfootError as CrossfootError
     from crossfoot.pipeline.asking import answer as answer
@@ -24,9 +27,12 @@ _EXPORTS = {
     "Answer": "crossfoot.pipeline.result",
     "CrossfootError": "crossfoot.errors",
     "Document": "crossfoot.document.model",
+    "Review": "crossfoot.checking.review",
     "answer": "crossfoot.pipeline.asking",
     "ask": "crossfoot.pipeline.asking",
     "ask_many": "crossfoot.batch",
+    "check": "crossfoot.checking",
+    "check_many": "crossfoot.batch.checks",
     "execute": "crossfoot.pipeline.result",
     "read": "crossfoot.readers",
     "run_batch": "crossfoot.batch",

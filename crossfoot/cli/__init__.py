@@ -15,6 +15,7 @@ from crossfoot.explain.words import error_line, printable
 
 COMMANDS = {
     "ask": ("ask", "answer a question about a report, and show the workings"),
+    "check": ("check", "foot a report, and see that its figures agree"),
     "run": ("run", "execute a program, with no model"),
     "show": ("show", "draw a report's tables as they were understood"),
     "repl": ("repl", "step through, correct and export programs"),

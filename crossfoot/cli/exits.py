@@ -6,6 +6,8 @@ class Exit(IntEnum):
 
     OK = 0
     NOT_ANSWERED = 1
+    FOUND = 1
+    """By `check`: something does not add up."""
     ERROR = 2
     INTERRUPTED = 130
     BROKEN_PIPE = 141

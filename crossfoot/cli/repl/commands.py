@@ -26,6 +26,7 @@ from crossfoot.executor.trace import Trace
 from crossfoot.explain.document import contents_lines, selection_lines, summary_line, table_numbered
 from crossfoot.explain.excerpt import Excerpt
 from crossfoot.explain.grid import text
+from crossfoot.explain.review import review_lines
 from crossfoot.explain.search import find_rows, find_sentences
 from crossfoot.explain.uses import readings
 from crossfoot.explain.workings import answer_lines, reading_line, source_line, step_lines
@@ -85,6 +86,9 @@ class Commands:
         if not (rows or sentences):
             yield text(f"No row or sentence has the words: {words}")
         yield from selection_lines(rows, sentences, self._screen.width, document.facts)
+
+    def check(self, _: str) -> Lines:
+        return review_lines(crossfoot.check(self.state.need_document()), self._screen.width)
 
     def step(self, _: str) -> Lines:
         trace = self.state.need_trace()
@@ -210,6 +214,7 @@ COMMANDS = {
     ":tables": Command(Commands.tables, "", "List its tables."),
     ":show": Command(Commands.show, "[N]", "Draw table N, or the tables in use."),
     ":find": Command(Commands.find, "WORDS", "Find the rows and sentences with these words."),
+    ":check": Command(Commands.check, "", "Foot the report, and see that its figures agree."),
     ":step": Command(Commands.step, "", "Go one step forward, and see its operands."),
     ":back": Command(Commands.back, "", "Go one step back."),
     ":trace": Command(Commands.trace, "", "See every step with its operands."),
