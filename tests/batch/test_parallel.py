@@ -105,4 +105,6 @@ def test_a_dask_cluster_gives_the_same_answers(expected):
         Client(cluster) as client,
     ):
         records = crossfoot.ask_many(pairs, executor=client.get_executor(), min_confidence=0)
+        checks = crossfoot.check_many(["sales.csv"], executor=client.get_executor())
     assert records == expected[:8]
+    assert checks == crossfoot.check_many(["sales.csv"]) and checks[0]["checked"]
