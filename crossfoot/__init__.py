@@ -11,6 +11,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from crossfoot.batch import ask_many as ask_many
     from crossfoot.batch import run_batch as run_batch
+    from crossfoot.batch.checks import check_many as check_many
+    from crossfoot.checking import check as check
+    from crossfoot.checking.review import Review as Review
     from crossfoot.comparables import grid as grid
     from crossfoot.comparables.model import Grid as Grid
     from crossfoot.document.model import Document as Document
@@ -27,9 +30,12 @@ _EXPORTS = {
     "CrossfootError": "crossfoot.errors",
     "Document": "crossfoot.document.model",
     "Grid": "crossfoot.comparables.model",
+    "Review": "crossfoot.checking.review",
     "answer": "crossfoot.pipeline.asking",
     "ask": "crossfoot.pipeline.asking",
     "ask_many": "crossfoot.batch",
+    "check": "crossfoot.checking",
+    "check_many": "crossfoot.batch.checks",
     "execute": "crossfoot.pipeline.result",
     "grid": "crossfoot.comparables",
     "read": "crossfoot.readers",
