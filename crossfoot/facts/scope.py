@@ -1,8 +1,26 @@
 """The words for the part of a company that a line is about."""
 
+import re
+
 from crossfoot.facts.concepts import Concepts, in_words
 from crossfoot.facts.links import stems_of
 from crossfoot.facts.model import Line, Meaning
+
+_RECONCILING = re.compile(
+    r"eliminat|corporate(?! [a-z]*(?:bank|loan|bond|debt|securit))|reconcil|unallocated|inter-?segment",
+    re.IGNORECASE,
+)
+_REST = re.compile(r"(?:all )?others?\b|rest of\b", re.IGNORECASE)
+
+
+def is_reconciling(name: str) -> bool:
+    """Whether a row among segments only ties them to their total."""
+    return _RECONCILING.search(name) is not None
+
+
+def is_the_rest(name: str) -> bool:
+    """ "All other countries" is in a sum of countries, but is not one of them."""
+    return _REST.match(name) is not None
 
 
 def members_of(line: Line | None, meaning: Meaning, concepts: Concepts) -> tuple[str, ...]:

@@ -24,6 +24,7 @@ class Prepared:
     def __init__(self, reader: Reader, vectors: Vectors, glossary: Glossary) -> None:
         self._reader, self._vectors, self._glossary = reader, vectors, glossary
         self._frames: dict[int, Frame] = {}
+        self._parts: dict[int, list[Frame]] = {}
         self._candidates: dict[int, Candidates | None] = {}
 
     def frame(self, example: Example) -> Frame:
@@ -39,7 +40,8 @@ class Prepared:
     def marked(self, example: Example) -> Iterator[Marked]:
         """The question if it has an answer, and each of its look-ups, answered or not."""
         document = example.document
-        asked = [(each.frame, _items(document, each.figures)) for each in example.look_ups]
+        looked_up = zip(self._look_ups(example), example.look_ups, strict=True)
+        asked = [(frame, _items(document, each.figures)) for frame, each in looked_up]
         if example.program:
             asked.append((self.frame(example), list(operands_of(example))))
         for frame, wanted in asked:
@@ -48,6 +50,22 @@ class Prepared:
                 places = [[numbers[id(i)] for i in own if id(i) in numbers] for own in wanted]
                 if any(places) or not wanted:
                     yield found, [each for each in places if each]
+
+    def _look_ups(self, example: Example) -> list[Frame]:
+        """With the senses that the network gives their words, right or wrong."""
+        if id(example) not in self._parts:
+            senses = {span.text.lower(): span.senses for span in self.frame(example).spans}
+            self._parts[id(example)] = [
+                replace(
+                    each.frame,
+                    spans=tuple(
+                        replace(span, senses=senses.get(span.text.lower(), span.senses))
+                        for span in each.frame.spans
+                    ),
+                )
+                for each in example.look_ups
+            ]
+        return self._parts[id(example)]
 
     def _for(self, document: Document, frame: Frame) -> Candidates | None:
         if id(frame) not in self._candidates:

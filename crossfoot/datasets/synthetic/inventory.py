@@ -16,17 +16,18 @@ from crossfoot.datasets.synthetic.marking import UNKNOWN_SENSE, book
 from crossfoot.datasets.synthetic.prose import named_figure
 from crossfoot.datasets.synthetic.topics import Members, Topic
 from crossfoot.document.model import Cell, Document
+from crossfoot.facts.concepts import in_words
 from crossfoot.facts.model import Line, Meaning, Printing
+from crossfoot.facts.scope import is_reconciling
 from crossfoot.pipeline.lines import printing_of
 from crossfoot.pipeline.linking import lists_of
 from crossfoot.question.glossary import load_glossary
 
 _NOUNS = {
     "Segment": "[segment/segments|[business segment/business segments|division/divisions]]",
-    "Geograph": "[region/regions|geography/geographies|geographic area/geographic areas]",
+    "Geograph": "[region/regions|geography/geographies|geographic area/geographic areas|country/countries]",
     "Product": "[product/products|product line/product lines|product category/product categories]",
 }
-_NO_MEMBER = re.compile(r"eliminat|corporate|reconcil|unallocated|intersegment", re.IGNORECASE)
 
 
 class Inventory:
@@ -98,12 +99,37 @@ class Inventory:
             and (self.document.tags or len(own) == 1)
         ]
 
+    @cached_property
+    def parts(self) -> list[Topic]:
+        """The whole of one segment, region or product: a tagged line with a single dimension."""
+        found: dict[tuple[str, frozenset[str]], list[tuple[Line, str, str]]] = defaultdict(list)
+        for line in self._facts.lines:
+            meaning = self._facts.meaning(line)
+            own = [(a, m) for a, m in meaning.dimensions if "OperatingSegments" not in m]
+            sense = self._sense(meaning) if meaning.tagged and len(own) == 1 else None
+            if not sense or not any(word in own[0][0] for word in _NOUNS):
+                continue
+            member, table = labels.key(in_words(own[0][1])) - {"segment"}, line.table
+            for header in (*line.row_path, *line.column_path, table.title, *table.headings[-1:]):
+                name = re.sub(r"^total | segment$", "", labels.timeless(header), flags=re.I)
+                is_its_name = labels.key(name) == member or (
+                    own[0][1].startswith("country:") and header == line.label
+                )
+                if is_its_name and labels.readable(name) and not is_reconciling(name):
+                    found[sense, labels.key(name)].append((line, name, own[0][1]))
+                    break
+        return [
+            Topic("", sense, (own[0][1],), printing_of(self.document, own[0][0].cells[0]))
+            for (sense, _), own in found.items()
+            if len({member for *_, member in own}) == 1 and own[0][0].cells[0].value
+            if not any(self._differ(own[0][0], other) for other, *_ in own)
+        ]
+
     def member_of(self, concept: str, label: str) -> Printing | None:
         groups = (group for group in self.groups if group.measure.sense == concept)
-        members = (member for group in groups for member in group.members)
-        return next(
-            (m.printing for m in members if labels.key(m.scope[0]) == labels.key(label)), None
-        )
+        members = [*(member for group in groups for member in group.members), *self.parts]
+        fitting = (m for m in members if labels.key(m.scope[0]) == labels.key(label))
+        return next((m.printing for m in fitting if m.sense == concept), None)
 
     def called(self, name: str) -> Sequence[Line]:
         return self._by_label.get(labels.key(name), ())
@@ -162,7 +188,7 @@ class Inventory:
 
     def _group(self, members: dict[Cell, str]) -> Members | None:
         facts = self._facts
-        members = {cell: name for cell, name in members.items() if not _NO_MEMBER.search(name)}
+        members = {cell: name for cell, name in members.items() if not is_reconciling(name)}
         if not 1 < len(members) <= 12 or not all(map(labels.readable, members.values())):
             return None
         first, meanings = next(iter(members)), [facts.meaning(cell) for cell in members]

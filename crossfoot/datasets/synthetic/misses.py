@@ -17,6 +17,7 @@ MISSES = {
     "measure": 2.5,
     "concept": 1.5,
     "member": 2,
+    "member's concept": 1.5,
     "year": 1.6,
     "quarter": 1,
     "company": 0.5,
@@ -24,6 +25,10 @@ MISSES = {
     "count": 0.6,
 }
 """How often each is drawn, on the scale of the kinds' shares."""
+_OF_COMPANIES = (
+    *("NetIncomeLoss", "GrossProfit", "Assets", "OperatingIncomeLoss", "Liabilities"),
+    *("NetCashProvidedByUsedInOperatingActivities", "ResearchAndDevelopmentExpense"),
+)
 _QUALIFYING = re.compile(r"<([^<>]*)>")
 
 
@@ -77,6 +82,13 @@ class Misser:
                     else near_miss("members", rng)
                 )
                 return Twist(qualifier=choose(f"[<{label}> {{x}}|{{x}} [in|for] <{label}>]", rng))
+            case "member's concept":
+                require(page.parts, "no members")
+                label = rng.choice(page.parts).scope[0]
+                concept = rng.choice(_OF_COMPANIES)
+                require(not page.member_of(concept, label), "it is there after all")
+                qualifier = choose(f"[<{label}> {{x}}|{{x}} [in|for] <{label}>]", rng)
+                return Twist(qualifier, Topic(name_for(concept, rng), concept))
             case "year":
                 return Twist(years_off=rng.choice((-12, -8, -7, -6, 7, 8)))
             case "quarter":

@@ -32,6 +32,9 @@ class Page(Inventory):
         rng, roll = self._rng, self._rng.random()
         if kind == "how_many":
             found = [t for t in (*self.in_prose, *self._drawn(6)) if self._counts(t)]
+        elif self.parts and roll < 0.2 and kind not in ("spent", "held", "earned"):
+            part = rng.choice(self.parts)
+            return replace(part, name=self._name(part.sense or ""))
         elif self.concepts and (roll < 0.58 or kind in ("spent", "held", "earned")):
             fits = {"spent": _is_spent, "held": self._is_held, "earned": _is_earned}
             concepts = [each for each in self.concepts if kind not in fits or fits[kind](each)]

@@ -20,11 +20,13 @@ from crossfoot.grammar.errors import ProgramError
 from crossfoot.grammar.syntax import Program, Reference, TextRef
 from crossfoot.pipeline.executing import executed
 from crossfoot.pipeline.lines import place_of, series_of
-from crossfoot.question.frame import Frame, frame_of
+from crossfoot.question.frame import Frame, Subject, frame_of
 from crossfoot.question.glossary import load_glossary
 
 UNTAGGED = 0.65
 """The share of a filing's questions that are asked of it with its tags taken out."""
+UNPARTED = 0.25
+"""The share of look-ups whose scope is run into their name, as a frame may have it."""
 _MISSED_KINDS = ("value",) * 8 + ("growth", "growth", "change", "share", "period_average", "moved")
 
 
@@ -93,6 +95,8 @@ class Writer:
                 ]
                 wanted += [tuple(map(place_of, self._printings(p))) for p in named or own]
             if wanted or (subject.sense and not links):
+                if subject.scope and self._rng.random() < UNPARTED:
+                    subject = Subject(subject.text)
                 yield LookUp(frame.about(subject, by=noun), tuple(wanted))
 
     def _printings(self, place: Reference) -> Sequence[Printing]:
