@@ -7,7 +7,7 @@ from crossfoot.facts.links import stems_of
 from crossfoot.facts.model import Line, Meaning
 
 _RECONCILING = re.compile(
-    r"eliminat|corporate(?! [a-z]*(?:bank|loan|bond|debt|securit))|reconcil|unallocated|inter-?segment",
+    r"eliminat|reconcil|unallocated|inter-?segment|^corporate(?:$|\W+(?:and|other|item|cost|exp))",
     re.IGNORECASE,
 )
 _REST = re.compile(r"(?:all )?others?\b|rest of\b", re.IGNORECASE)

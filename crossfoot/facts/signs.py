@@ -1,4 +1,4 @@
-"""A loss that is called one. Filers nearly always bracket it too, so tags hardly teach this."""
+"""Signs that tags hardly teach: of a loss that is called one, and of costs all in brackets."""
 
 import re
 from dataclasses import replace
@@ -13,6 +13,15 @@ _SIDE = re.compile(
     r"\b(?:(loss|losses|deficit|used)|income|earnings|profit|gains?|provided|equity)\b"
 )
 _OTHER_SIDE = re.compile(r"\)| ?[(/]| (?:and|or)\b| (?:in|for) ?[(/]")
+_SPENDING = re.compile(
+    r"^(?!.*(?:Income|Benefit|Gain|Proceeds|Deferred|IncreaseDecrease))"
+    r"(?:Payments|Repayments|CostOf|.*(?:Expenses?|Paid|PaidNet)$)"
+)
+
+
+def is_spending(concept: str) -> bool:
+    """Whether it is a cost or a payment, and not one netted with income."""
+    return _SPENDING.match(concept) is not None
 
 
 def with_named_sign(line: Line, meaning: Meaning) -> Meaning:

@@ -9,7 +9,7 @@ from crossfoot.document.model import Document
 from crossfoot.question.frame import Frame
 from crossfoot.question.roles import Role, Span
 from crossfoot.question.task import Across, Answer, Gather, Join, Task
-from crossfoot.question.words import resembles, stems
+from crossfoot.question.words import resembles, stems, words
 from crossfoot.retriever.ranking import index_of
 
 _NAMES = (Role.COMPANY, Role.SCOPE, Role.MEMBER)
@@ -18,6 +18,7 @@ _AND = re.compile(r"\band\b|&", re.IGNORECASE)
 LEGAL_FORMS = stems(
     "inc incorporated corp corporation company co ltd limited llc plc group holdings"
 )
+_OF_THE_WHOLE = stems("total net consolidated other")
 _SHORT = 5
 """The longest ticker."""
 
@@ -30,11 +31,14 @@ def for_report(frame: Frame, document: Document) -> Frame:
     """
     company, file = document.facts.company, PurePath(document.name).stem
     is_anyones = not (company.names or company.tickers or file)
+    names = stems(" ".join(company.names))
 
     def role(span: Span) -> Role:
         if span.role not in _NAMES:
             return span.role
         own = stems(span.text) - LEGAL_FORMS
+        if len(own) > 1 and _labels(document, own) and not own <= names:
+            return Role.SCOPE if span.role is Role.COMPANY else span.role  # "Intel Foundry"
         if _is_its_own(span, own, document, file):
             return Role.ASKING
         if span.role is not Role.COMPANY:
@@ -44,7 +48,26 @@ def for_report(frame: Frame, document: Document) -> Frame:
         return Role.ASKING if is_anyones else Role.COMPANY
 
     settled = replace(frame, spans=tuple(replace(span, role=role(span)) for span in frame.spans))
-    return _with_whole_labels(settled, document)
+    return _with_scopes_apart(_with_whole_labels(settled, document), document)
+
+
+def _with_scopes_apart(frame: Frame, document: Document) -> Frame:
+    """ "iPad sales" is the sales of "iPad", where a row has that name and none has both words."""
+    measures, glossary = frame.said(Role.MEASURE), frame.question.glossary
+    if len(measures) != 1 or glossary.synonyms((span := measures[0]).text):
+        return frame
+    for word in () if _labels(document, stems(span.text)) else words(span.text)[1:]:
+        scope, name = span.text[: word.start].strip(), span.text[word.start :]
+        is_part = stems(scope) - _OF_THE_WHOLE and _labels(document, stems(scope))
+        if is_part and (concept := glossary.concept(name)):
+            role = Role.MEMBER if frame.said(Role.BASE) else Role.SCOPE
+            parts = (
+                Span(role, scope, span.start),
+                Span(span.role, name, span.start + word.start, {concept: 1.0}),
+            )
+            at = frame.spans.index(span)
+            return replace(frame, spans=(*frame.spans[:at], *parts, *frame.spans[at + 1 :]))
+    return frame
 
 
 def _with_whole_labels(frame: Frame, document: Document) -> Frame:
@@ -74,13 +97,13 @@ def _is_its_own(span: Span, said: frozenset[str], document: Document, file: str)
     if letters.upper() in company.tickers or (is_company and not said):
         return True
     for name in (*company.names, *[file] * is_company):
-        words = stems(name.replace("_", " ")) - LEGAL_FORMS
+        own = stems(name.replace("_", " ")) - LEGAL_FORMS
         first, joined = re.split(r"[\W_]+", name.lower())[0], re.sub(r"[\W_]", "", name.lower())
         # "Pacific" alone may be a region, but "Union Pacific" is not.
-        if said and (said == words or (joined.startswith(letters) and not _labels(document, said))):
+        if said and (said == own or (joined.startswith(letters) and not _labels(document, said))):
             return True
         if is_company and (
-            any(resembles(stem, words) for stem in said)
+            any(resembles(stem, own) for stem in said)
             or (span.text.isupper() and _abbreviates(letters, joined))
             or (name is file and _abbreviates(first, letters))
         ):

@@ -18,8 +18,10 @@ from crossfoot.pipeline.periods import Asked, Pair
 from crossfoot.pipeline.series import Series, combined
 from crossfoot.question.frame import Frame
 from crossfoot.question.task import Across, Answer, Join, Lean, Manner, Move, Test
+from crossfoot.question.words import stems
 
 _ONE = Constant("1")
+_CHANGES = stems("change growth increase")
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class Composer:
         fullest = max(series, key=lambda each: len(each.terms))
         shared = fullest if self._task.across is Across.MEMBERS else combined("set", series)
         asked = Asked(self._frame, shared, self._document.facts.calendar)
-        if self._task.move is Move.LEVEL:
+        if self._task.move is Move.LEVEL or all(map(_is_a_printed_change, series)):
             period = asked.one()
             self._periods += filter(None, [period])
             found = [each.at(period) for each in series] if period or asked.undated else []
@@ -122,3 +124,12 @@ class Composer:
             v for v, year in zip(values, years, strict=True) if year in frame.excluded_years
         ]
         return self._gatherer.gathered(values, left_out)
+
+
+def _is_a_printed_change(series: Series) -> bool:
+    """A percentage under "Change" is the growth, and has none of its own to be worked out."""
+    cells = [link.printing.item for link in series.links]
+    return len(cells) == 1 and any(
+        cell.unit == "percent" and stems(" ".join(getattr(cell, "column_path", ()))) & _CHANGES
+        for cell in cells
+    )

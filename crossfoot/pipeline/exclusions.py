@@ -3,19 +3,25 @@
 from collections.abc import Iterator
 
 from crossfoot.document.model import Cell, Document
+from crossfoot.facts.model import Printing
 from crossfoot.pipeline.lines import agreement, printing_of, series_of
 from crossfoot.pipeline.linking import Linker
 from crossfoot.pipeline.series import Link, Series, combined
 from crossfoot.pipeline.wording import fit, labels_of
 from crossfoot.question.frame import SURE, Frame, Subject
+from crossfoot.question.words import stems
 
 LESS_A_PART, LESS_A_MEMBER, KEPT_WHOLE = "less a part", "less a member", "kept whole"
+_WITHOUT = stems("non ex excl excluding exclusive outside other before without")
 
 
 def without(line: Series, document: Document, frame: Frame, linker: Linker) -> Series:
     """Marked with what was done. A line that has no such part is kept whole."""
     whole = line.links[0]
     for excluded in frame.excluded:
+        if is_printed_without(whole.printing, excluded.name):
+            line = line.marked(LESS_A_PART)
+            continue
         found = _part(whole, excluded, document, frame, linker)
         if not found:
             return line.marked(KEPT_WHOLE)
@@ -23,6 +29,12 @@ def without(line: Series, document: Document, frame: Frame, linker: Linker) -> S
         part = series_of(document, frame, link)
         line = combined("subtract" if sign > 0 else "add", [line, part]).marked(mark)
     return line
+
+
+def is_printed_without(printing: Printing, name: str) -> bool:
+    """As "Non-U.S." is, and "Income before restructuring"."""
+    paths = (getattr(printing.item, axis, ()) for axis in ("row_path", "column_path"))
+    return any(stems(name) <= own and own & _WITHOUT for path in paths for own in map(stems, path))
 
 
 def _part(

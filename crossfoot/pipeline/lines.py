@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from crossfoot.document.model import Cell, Document, Figure, Period, Sentence, Table
 from crossfoot.executor.terms import Term, node, reference
-from crossfoot.facts.model import Meaning, Printing, Quantity, TableKind
+from crossfoot.facts.model import Line, Meaning, Printing, Quantity, TableKind
+from crossfoot.facts.signs import is_spending
 from crossfoot.grammar.syntax import Constant, Reference, TextRef
 from crossfoot.pipeline.series import Link, Series, with_derived
 from crossfoot.question.frame import SURE, Frame, Subject
@@ -52,7 +53,10 @@ def series_of(document: Document, frame: Frame, link: Link, *, cost: bool = Fals
     natural = _is_natural(document, link, meaning)
     printings = list(_printings(document, frame, own, natural))
     balance = sum(1 if each.item.value > 0 else -1 for each in printings if each.item.value)
-    turned = (cost or frame.task.manner is Manner.SPENT) and balance < 0
+    is_cost = cost or frame.task.manner is Manner.SPENT or _is_a_cost(link, meaning)
+    turned = is_cost and balance < 0
+    if is_cost and all((each.item.value or 0) * each.sign <= 0 for each in printings):
+        natural = False  # No cost is negative in every period, whatever its sign was taken for.
     terms: dict[Period | None, Term] = {}
     series = Series(terms, (link,))
     for printing in printings:
@@ -62,6 +66,12 @@ def series_of(document: Document, frame: Frame, link: Link, *, cost: bool = Fals
             )
     is_flow = _is_flow(document, link, meaning)
     return with_derived(series, facts.calendar) if is_flow else series
+
+
+def _is_a_cost(link: Link, meaning: Meaning) -> bool:
+    """By what it is, or else by what it was asked for as."""
+    concept = meaning.concept or link.subject.sense or ""
+    return is_spending(concept) and not concept.startswith("Other")
 
 
 def _is_natural(document: Document, link: Link, meaning: Meaning) -> bool:
@@ -111,10 +121,24 @@ def _printings(
     for twin in facts.twins(line) if line else ():
         if natural or values & {cell.value for cell in twin.cells}:
             yield from (printing_of(document, cell) for cell in twin.cells if cell.period)
+    for other in _continuations(document, line) if line else ():
+        yield from (printing_of(document, cell) for cell in other.cells)
     for sequel in facts.sequels(line) if line else ():
         # Taken as it is printed, a line can only run on where it keeps its way with signs.
         if natural or facts.meaning(sequel).sign == facts.meaning(line or sequel).sign:
             yield from (printing_of(document, cell) for cell in sequel.cells if cell.period)
+
+
+def _continuations(document: Document, line: Line) -> Iterator[Line]:
+    """The same line for other periods, as where a quarter and a half have a statement each."""
+    facts, periods = document.facts, {cell.period for cell in line.cells}
+    meaning, kind = facts.meaning(line), facts.kind(line.table).kind
+    for other, chance in facts.lines_for(meaning.concept) if meaning.concept else ():
+        is_alike = other.label == line.label and facts.meaning(other).sign == meaning.sign
+        is_alike = is_alike and kind.is_statement and facts.kind(other.table).kind is kind
+        is_new = all(cell.period and cell.period not in periods for cell in other.cells)
+        if is_alike and is_new and min(chance, meaning.company_wide) > SURE:
+            yield other
 
 
 def _cited(document: Document, frame: Frame, own: Printing, natural: bool) -> Printing:

@@ -1,17 +1,20 @@
 """Finds the lines that a question's words mean, by asking the retriever about each in turn."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from statistics import fmean, median
+from statistics import fmean
 from typing import Protocol
 
 from crossfoot.document.evidence import Evidence
 from crossfoot.document.model import Cell, Document, Sentence
 from crossfoot.facts.model import Printing
+from crossfoot.facts.scope import is_reconciling, is_the_rest
 from crossfoot.pipeline.lines import agreement, printing_of
 from crossfoot.pipeline.series import Link
 from crossfoot.question.frame import SURE, Frame, Subject
+from crossfoot.question.task import Gather
+from crossfoot.question.words import stems
 from crossfoot.retriever.ranking import Retriever
 
 MOST_LINKS = 3
@@ -54,18 +57,28 @@ class Retrieved:
         found: dict[tuple[Cell, ...], Group] = {}
         for anchor in list(chances)[:_LOOKED_AT]:
             for members in lists_of(self._document, anchor):
-                floor = median(chances.get(cell, 0.0) for cell in members) / 4
-                likely = {c: name for c, name in members.items() if chances.get(c, 0.0) >= floor}
-                for own in (members, likely):
-                    printings = (printing_of(self._document, cell) for cell in own)
-                    links = tuple(
-                        Link(subject, each, chances.get(cell, 0.0))
-                        for cell, each in zip(own, printings, strict=True)
-                    )
-                    if len(own) > 1:
-                        group = Group(tuple(own.values()), links, len(own) == len(members))
-                        found.setdefault(tuple(own), group)
+                own = {cell: name for cell, name in members.items() if self._is_a_member(name)}
+                printings = {cell: printing_of(self._document, cell) for cell in own}
+                if len(own) > 1 and self._are_alike(subject, printings.values()):
+                    links = (Link(subject, p, chances.get(c, 0.0)) for c, p in printings.items())
+                    group = Group(tuple(own.values()), tuple(links), len(own) == len(members))
+                    found.setdefault(tuple(own), group)
         return sorted(found.values(), key=_belief, reverse=True)[:MOST_LINKS]
+
+    def _is_a_member(self, name: str) -> bool:
+        """What only makes up a total is no rival of its parts, unless the question names it."""
+        is_chosen = self._frame.task.gather not in (Gather.EACH, Gather.SUM)
+        is_named = stems(name) <= self._frame.question.stems
+        return is_named or not (is_chosen and (is_reconciling(name) or is_the_rest(name)))
+
+    def _are_alike(self, subject: Subject, printings: Iterable[Printing]) -> bool:
+        """Revenue and operating income are no two members of a list of revenues."""
+        glossary, cells = self._frame.question.glossary, [each.item for each in printings]
+        names = (
+            n for c in cells if isinstance(c, Cell) for n in (*c.row_path[-1:], *c.column_path)
+        )
+        concepts = set(filter(None, map(glossary.concept, names)))
+        return subject.sense not in concepts or len(concepts) == 1
 
     def _by_series(self, subject: Subject, evidence: Evidence) -> list[Link]:
         """A fact's printings pool their probabilities, and a series takes its best fact's."""
@@ -91,11 +104,24 @@ class Retrieved:
         if isinstance(item, Cell):
             return [printing_of(document, item)] if item.value is not None else []
         each = [printing_of(document, figure, item) for figure in item.figures]
-        meant = [own for own in each if agreement(document, subject, own) > SURE] or each
+        meant = [own for own in each if agreement(document, subject, own) > SURE]
+        meant = meant or _introduced(subject, item, each) or each
         figures = [own.item for own in meant]
         is_series = len({(f.unit, f.period) for f in figures}) == len(figures)
         is_series = is_series and len({figure.unit for figure in figures}) == 1
         return meant if is_series else []
+
+
+def _introduced(subject: Subject, sentence: Sentence, each: list[Printing]) -> list[Printing]:
+    """The one figure, if just one has words of the subject since the figure before it."""
+    starts = [0, *(figure.end for figure in sentence.figures)]
+    leads = (
+        sentence.text[start : f.start] for start, f in zip(starts, sentence.figures, strict=False)
+    )
+    named = [
+        own for own, lead in zip(each, leads, strict=True) if stems(lead) & stems(subject.text)
+    ]
+    return named if len(named) == 1 else []
 
 
 def lists_of(document: Document, cell: Cell) -> Iterator[dict[Cell, str]]:

@@ -9,11 +9,14 @@ from fractions import Fraction
 from functools import cached_property
 
 from crossfoot.document.model import Cell, Document, Table
+from crossfoot.document.periods import without_periods
 from crossfoot.document.scales import MONEY
 from crossfoot.executor.trace import Trace
 from crossfoot.facts.model import Printing
 from crossfoot.grammar.syntax import Constant, Number
 from crossfoot.pipeline.composing import Composed
+from crossfoot.pipeline.exclusions import is_printed_without
+from crossfoot.pipeline.records.nature import PLANS
 from crossfoot.pipeline.timeliness import Timeliness
 from crossfoot.pipeline.wording import Fit, fit, labels_of
 from crossfoot.question.frame import SURE, Frame, Subject
@@ -30,7 +33,6 @@ _WANTED = {
     Answer.PROSE: "an explanation",
 }
 _GATHERING = {"add", "sum", "average", "median", "min", "max", "argmax", "argmin", "set", "count"}
-_WITHOUT = stems("non ex excl excluding exclusive outside other before without")
 _MOST_FITTED = 12
 
 
@@ -84,6 +86,7 @@ class Review:
             yield f"The nearest figures say nothing of {quoted(strays)}."
         yield self._wrong_unit()
         yield self._wrong_statement()
+        yield self._only_planned()
         yield self._one_of_several()
         if frame.task.answer is Answer.TRUTH and frame.task.manner is Manner.FREE:
             yield "A yes or a no to a negated question could be taken either way. Ask it plainly."
@@ -125,6 +128,18 @@ class Review:
             return None
         return f"The nearest figures are not in the {' or the '.join(sorted(asked))}."
 
+    def _only_planned(self) -> str | None:
+        """A budget is no answer about what happened."""
+        columns = (name for p in self.printings for name in getattr(p.item, "column_path", ()))
+        for name in () if self.frame.question.stems & PLANS else columns:
+            if (
+                (said := stems(without_periods(name)))
+                and said <= PLANS
+                and not self.frame.task.join
+            ):
+                return f'The nearest figure is under "{name}", which was not asked for.'
+        return None
+
     def _unused(self) -> str | None:
         """A constraint that a generated program has no part for."""
         frame, steps = self.frame, self.trace.steps
@@ -145,12 +160,10 @@ class Review:
 
     def _leaves_out(self) -> bool:
         """By taking the part away, or by a line that is printed without it: "Non-U.S."."""
-        said = stems(" ".join(each.name for each in self.frame.excluded))
-        labels = [stems(" ".join(labels_of(printing))) for printing in self.printings]
-        columns = [stems(" ".join(getattr(p.item, "column_path", ()))) for p in self.printings]
-        for names in (labels, columns):
-            if all(said <= own and own & _WITHOUT for own in names):
-                return True
+        name = " ".join(each.name for each in self.frame.excluded)
+        if all(is_printed_without(printing, name) for printing in self.printings):
+            return True
+        said, labels = stems(name), [stems(" ".join(labels_of(each))) for each in self.printings]
         named = [said <= own for own in labels]
         takes_away = {"subtract", "drop"} & {step.operation for step in self.trace.steps}
         return bool(takes_away) and any(named) and not all(named)

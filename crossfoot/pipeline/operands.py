@@ -12,7 +12,7 @@ from crossfoot.pipeline.quantities import Quantities, likeliest
 from crossfoot.pipeline.series import Link, Series, combined, total_of
 from crossfoot.pipeline.wording import lacking
 from crossfoot.question.expressions import slots
-from crossfoot.question.frame import Frame, Subject
+from crossfoot.question.frame import SURE, Frame, Subject
 from crossfoot.question.roles import Role
 from crossfoot.question.task import Across, Join, Lean
 from crossfoot.question.words import stems
@@ -48,9 +48,8 @@ class Operands:
             note = f"It was computed as the question defines it: {frame.definition}."
             unit = named[0].unit if named else None
             return [replace(s, notes=(note,), unit=unit).marked("defined") for s in found]
-        named = len(subjects) == 1 and not frame.bases and self._quantities.formula(subjects[0])
-        if named and named[0].divides and join in (Join.SHARE, Join.RATIO):
-            join = Join.ONE  # "The equity ratio" is a ratio already.
+        if join in (Join.SHARE, Join.RATIO) and self._is_a_ratio_already(subjects):
+            return self._quantities.of(subjects[0])
         if join is Join.SHARE:
             return self._shares(subjects)
         firsts = [self._quantities.of(subject) for subject in subjects]
@@ -66,6 +65,17 @@ class Operands:
             return []
         bases = self._quantities.of(frame.bases[0])
         return [self._against(*chosen) for chosen in likeliest([firsts[0], bases])]
+
+    def _is_a_ratio_already(self, subjects: Sequence[Subject]) -> bool:
+        """As "the equity ratio" is, and "net margin on revenue"."""
+        named = self._quantities.formula(subjects[0]) if len(subjects) == 1 else None
+        if not (named and named[0].divides):
+            return False
+        terms = {
+            self._quantities.known(Subject(s.name)).sense
+            for s in slots(named[0].recipes[0].expression)
+        }
+        return all(base.sense in terms - {None} for base in self._frame.bases)
 
     def _shares(self, subjects: Sequence[Subject]) -> list[Series]:
         frame, quantities = self._frame, self._quantities
@@ -118,7 +128,7 @@ class Operands:
 
     def _members(self) -> Iterator[tuple[list[Series], list[int]]]:
         frame = self._frame
-        subject = frame.subjects[0] if frame.subjects else Subject("")
+        subject = frame.subjects[0] if frame.subjects else self._main_measure()
         lead, formula = subject, self._quantities.formula(subject)
         noun = " ".join(frame.texts(Role.NOUN, Role.ROWS))
         if formula and formula[0].recipes:
@@ -139,6 +149,12 @@ class Operands:
                     yield [member.marked(mark) for member in members], left_out
                 if not is_plain:
                     break
+
+    def _main_measure(self) -> Subject:
+        """ "Which segment grew fastest" is about revenue, where the report has any."""
+        revenue = self._quantities.known(Subject("revenue"))
+        lines = self._document.facts.lines_for(revenue.sense or "")
+        return revenue if any(chance > SURE for _, chance in lines[:1]) else Subject("")
 
     def _of_member(self, subject: Subject, label: str) -> list[Series]:
         member = self._quantities.of(subject.within(label))
@@ -167,6 +183,6 @@ def _by_size(part: Series, document: Document) -> Series:
     known = any(
         document.facts.meaning(k.printing.item, k.printing.within).concept for k in part.links
     )
-    if known or len(part.terms) < 2 or any(value_of(t, document) >= 0 for t in part.terms.values()):
+    if known or any(value_of(t, document) >= 0 for t in part.terms.values()):
         return part
     return combined("abs", [part]).marked("by size")

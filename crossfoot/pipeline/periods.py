@@ -103,7 +103,8 @@ class Asked:
         elif several and len(timing.years) == 1 and not timing.durations:
             lengths = lengths - {12} or lengths
         elif timing.years and not (timing.durations or several or self._calendar.interim):
-            if lengths and 12 not in lengths:
+            is_yearly = len({p.year for p in fitting}) == len(fitting)
+            if lengths and 12 not in lengths and not (self._frame.task.move and is_yearly):
                 return []  # A month or a quarter is not its year.
         elif not timing.years and not timing.durations and len(lengths) > 1:
             last = max(map(timing.order, fitting))

@@ -211,6 +211,7 @@ def frame_of(text: str, spans: Sequence[Span], task: Task, glossary: Glossary) -
         period
         for period in question.periods
         if not any(span.start <= period.start and period.end <= span.end for span in names)
+        or (period.when.month and not period.when.year)
     )
     question = replace(question, periods=tuple(periods))
     return Frame(text, question, task, tuple(kept), defining=defining)

@@ -241,7 +241,7 @@ class Timing:
         sequential = Kind.QUARTER_BEFORE in self._kinds
         if latest and (Kind.LATEST in self._kinds if targets else sequential):
             targets.add(latest)
-        return targets | {min(targets) - 3} if sequential and targets else targets
+        return targets | {min(targets) - 3} if sequential and len(targets) == 1 else targets
 
     def _points_of(self, asked: AskedPeriod) -> list[int]:
         when, quarter = asked.when, _quarter(asked)

@@ -25,7 +25,7 @@ from crossfoot.question.glossary import load_glossary
 
 _NOUNS = {
     "Segment": "[segment/segments|[business segment/business segments|division/divisions]]",
-    "Geograph": "[region/regions|geography/geographies|geographic area/geographic areas|country/countries]",
+    "Geograph": "[region/regions|geography/geographies|area/areas|country/countries]",
     "Product": "[product/products|product line/product lines|product category/product categories]",
 }
 

@@ -11,6 +11,7 @@ from crossfoot.datasets.synthetic.times import Clock, Unfit
 from crossfoot.datasets.synthetic.topics import Members, Topic, name_for, popularity, require
 from crossfoot.document.model import Cell, Document, Period
 from crossfoot.facts.model import Quantity, TableKind
+from crossfoot.facts.signs import is_spending
 from crossfoot.pipeline.lines import printing_of
 from crossfoot.question.glossary import load_glossary
 
@@ -19,7 +20,6 @@ _WHOLES = ("Revenues",) * 4 + (
     "NetIncomeLoss",
     "NetCashProvidedByUsedInOperatingActivities",
 )
-_SPENT = re.compile(r"^Payments|^Repayments|Expense$|Paid|^CostOf")
 _COMMON = ("gross margin", "operating margin", "net margin", "effective tax rate", "free cash flow")
 
 
@@ -36,7 +36,7 @@ class Page(Inventory):
             part = rng.choice(self.parts)
             return replace(part, name=self._name(part.sense or ""))
         elif self.concepts and (roll < 0.58 or kind in ("spent", "held", "earned")):
-            fits = {"spent": _is_spent, "held": self._is_held, "earned": _is_earned}
+            fits = {"spent": is_spending, "held": self._is_held, "earned": _is_earned}
             concepts = [each for each in self.concepts if kind not in fits or fits[kind](each)]
             require(concepts, "no such concept")
             return self._of_concept(rng.choices(concepts, list(map(popularity, concepts)))[0])
@@ -176,10 +176,6 @@ class Page(Inventory):
 
     def _is_held(self, concept: str) -> bool:
         return self._facts.concepts.homes.get(concept) == TableKind.BALANCE_SHEET
-
-
-def _is_spent(concept: str) -> bool:
-    return bool(_SPENT.search(concept))
 
 
 def _is_earned(concept: str) -> bool:
