@@ -9,6 +9,7 @@ from crossfoot.errors import CrossfootError
 from crossfoot.facts.build import tagged_by
 from crossfoot.pipeline.company import for_report
 from crossfoot.pipeline.decision import Hearing, decide
+from crossfoot.pipeline.deriving import as_derived
 from crossfoot.pipeline.features import features_of
 from crossfoot.pipeline.following import in_turn
 from crossfoot.pipeline.hearer import Hearer
@@ -69,12 +70,24 @@ def ask(
         document = tagged_by(document, loaded.tagger)
     hearer = Hearer(
         partial(loaded.reader.read, glossary=load_glossary(glossary, loaded.glossary)),
-        lambda report, frame: decide(hear(loaded, report, frame), loaded.judge, min_confidence),
+        partial(_of_one_report, loaded, min_confidence),
         loaded.judge.threshold if min_confidence is None else min_confidence,
         loaded.judge.threshold,
         loaded.reader.asking,
     )
     return in_turn(hearer, document, hearer.read(" ".join(question.split())), after)
+
+
+def _of_one_report(model: Model, least: float | None, document: Document, frame: Frame) -> Answer:
+    def look_up(own: Frame) -> Answer:
+        return decide(hear(model, document, own), model.judge, None)
+
+    hearing = hear(model, document, frame)
+    answer = decide(hearing, model.judge, least)
+    if (answer.confidence or 0) >= model.judge.threshold:
+        return answer
+    derived = as_derived(hearing, look_up, model.judge.threshold if least is None else least)
+    return max(filter(None, (answer, derived)), key=lambda each: each.confidence or 0)
 
 
 def hear(model: Model, document: Document, frame: Frame) -> Hearing:

@@ -1,12 +1,13 @@
 """What the stages that divide a question up need, in order to put each part to one report."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import prod
 
 from crossfoot.document.model import Document
 from crossfoot.executor.terms import Literal, Node, Term, number, rewrite, term_of
 from crossfoot.executor.trace import Trace
+from crossfoot.grammar.errors import ProgramError
 from crossfoot.grammar.syntax import Constant
 from crossfoot.pipeline.result import Answer
 from crossfoot.question.frame import Frame
@@ -36,11 +37,27 @@ class Hearer:
             n for part in parts for n in part.notes if not (part.trace and n in part.trace.notes)
         )
         notes = tuple(dict.fromkeys((*notes, *own)))
-        evidence = sorted({e for part in parts for e in part.evidence}, key=lambda each: -each[1])
-        if confidence >= self.threshold:
-            return Answer.answered(trace, confidence, notes=notes, evidence=evidence)
-        reason = f"The best reading is under the confidence threshold of {self.threshold:.0%}."
-        return Answer.unsure(trace, confidence, reason, notes=notes, evidence=evidence)
+        evidence = sorted((e for part in parts for e in part.evidence), key=lambda each: -each[1])
+        answer = Answer.judged(trace, confidence, self.threshold, notes)
+        return replace(answer, evidence=tuple(evidence))
+
+    def doubted(self, answer: Answer, chance: float) -> Answer:
+        """The same, where the question that it answers is the one meant only with that chance."""
+        if answer.confidence is None:
+            return answer
+        confidence = answer.confidence * chance
+        if not answer.trace or confidence >= self.threshold:
+            return replace(answer, confidence=confidence)
+        unsure = Answer.judged(answer.trace, confidence, self.threshold, answer.notes)
+        others = (*unsure.alternatives, *answer.alternatives)
+        return replace(
+            answer,
+            status="unsure",
+            trace=None,
+            confidence=confidence,
+            reason=unsure.reason,
+            alternatives=others,
+        )
 
 
 def best_trace(answer: Answer) -> Trace | None:
@@ -58,3 +75,8 @@ def term_in(trace: Trace) -> Term:
         return term.operands[0] if isinstance(term, Node) and term.operation == "lookup" else term
 
     return rewrite(term_of(trace.program), as_written)
+
+
+def why(error: ProgramError) -> str:
+    """Without the number of a step that the user never saw."""
+    return f"{error.cause[0].upper()}{error.cause[1:]}"

@@ -147,6 +147,15 @@ class Answer:
         )
 
     @classmethod
+    def judged(
+        cls, trace: Trace, confidence: float, threshold: float, notes: Iterable[str] = ()
+    ) -> "Answer":
+        if confidence >= threshold:
+            return cls.answered(trace, confidence, notes=notes)
+        reason = f"The best reading is under the confidence threshold of {threshold:.0%}."
+        return cls.unsure(trace, confidence, reason, notes=notes)
+
+    @classmethod
     def not_found(
         cls,
         reason: str,

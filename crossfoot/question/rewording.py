@@ -76,7 +76,7 @@ def plainly(frame: Frame, spans: Sequence[Span], task: Task) -> Frame:
         *(measures if task.join is Join.SUM else of(Role.MEASURE)),
         *after(_JOINS.get(task.join, "against"), of(Role.BASE, Role.BASE_MEMBER)),
         *after("excluding", of(Role.EXCLUDED)),
-        *(replace(span, text=_with_preposition(span.text)) for span in of(*TIMES)),
+        *(replace(span, text=with_preposition(span.text)) for span in of(*TIMES)),
         *after("in the", of(Role.STATEMENT)),
         *after("in", of(Role.UNIT)),
         Span(Role.ASKING, "?"),
@@ -100,7 +100,7 @@ def in_brief(frame: Frame) -> str:
     return plainly(frame, frame.spans, frame.task).text.removeprefix("What was ").rstrip("?")
 
 
-def _with_preposition(period: str) -> str:
+def with_preposition(period: str) -> str:
     first = next(iter(asked_periods(period)), None)
     is_bare = first and first.kind is Kind.NAMED and period[: first.start].lower() in ("", "the ")
     return f"in {period}" if is_bare else period
