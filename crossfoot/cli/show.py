@@ -63,7 +63,8 @@ def run(args: argparse.Namespace) -> int:
         if overview:
             screen.show([summary_line(document)])
             screen.line()
-        screen.show(selection_lines(excerpts, sentences, screen.width, document.facts))
+        facts = None if args.about else document.facts
+        screen.show(selection_lines(excerpts, sentences, screen.width, facts))
     if args.find and not (excerpts or sentences):
         print(printable(f"crossfoot: No row or sentence has the words: {words}"), file=sys.stderr)
         return Exit.NOT_ANSWERED

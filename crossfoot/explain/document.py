@@ -30,7 +30,11 @@ def file_lines(document: Document) -> Iterator[Text]:
     """Of several files, which tables and sentences are whose."""
     for report in document.reports:
         parts = (("T", report.tables), ("S", report.sentences))
-        runs = (f"{mark}{own[0].number} to {mark}{own[-1].number}" for mark, own in parts if own)
+        runs = (
+            " to ".join(dict.fromkeys(f"{mark}{each.number}" for each in (own[0], own[-1])))
+            for mark, own in parts
+            if own
+        )
         yield text(f"{report.name}: {', '.join(runs)}", "dim")
 
 

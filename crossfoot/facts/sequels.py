@@ -17,7 +17,9 @@ def sequels(line: Line, own: Facts, other: Facts) -> list[Line]:
     if not found:
         return []
     alike = (*found, *(twin for each in found for twin in other.twins(each)))
-    return [each for each in dict.fromkeys(alike) if _unit(each) == _unit(line)]
+    return [
+        each for each in dict.fromkeys(alike) if _is_a_proportion(each) == _is_a_proportion(line)
+    ]
 
 
 def _by_concept(line: Line, own: Facts, other: Facts) -> list[Line]:
@@ -45,25 +47,25 @@ def _by_name(line: Line, own: Facts, other: Facts) -> list[Line]:
     if other not in _BY_NAME:
         named = defaultdict(list)
         for each in other.lines:
-            named[_name(each, other)].append(each.number)
+            named[_name(each)].append(each.number)
         _BY_NAME[other] = named
-    found = [other.lines[number] for number in _BY_NAME[other].get(_name(line, own), ())]
+    found = [other.lines[number] for number in _BY_NAME[other].get(_name(line), ())]
     if own.meaning(line).tagged:
         found = [each for each in found if not other.meaning(each).tagged]
     # "Other" and "Total" are in many tables, and the next report may keep just one of those.
-    is_plain = own.kind(line.table).kind.is_statement or (
-        len(own.document.tables) == len(other.document.tables) == 1
-    )
-    if not is_plain:
-        found = [each for each in found if _setting(each) == _setting(line)]
+    kind = own.kind(line.table).kind
+    if len(own.document.tables) + len(other.document.tables) > 2:
+        found = [
+            each
+            for each in found
+            if _setting(each) == _setting(line)
+            or (kind.is_statement and other.kind(each.table).kind is kind)
+        ]
     return found if _agree(found) else []
 
 
-def _name(line: Line, facts: Facts) -> Hashable:
-    kind = facts.kind(line.table).kind
-    names = (_letters(name) for name in (*line.row_path, *line.column_path))
-    is_of_many = len(facts.document.tables) > 1
-    return tuple(names), kind if kind.is_statement and is_of_many else None
+def _name(line: Line) -> Hashable:
+    return tuple(_letters(name) for name in (*line.row_path, *line.column_path))
 
 
 def _setting(line: Line) -> tuple[str, ...]:
@@ -79,7 +81,7 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold()))
 
 
-def _unit(line: Line) -> bool:
+def _is_a_proportion(line: Line) -> bool:
     return line.cells[0].unit in ("percent", "points")
 
 

@@ -11,12 +11,11 @@ from itertools import pairwise
 
 from crossfoot.document.model import Document
 from crossfoot.executor.terms import Term, node, program_of
-from crossfoot.explain.words import error_line
 from crossfoot.grammar.errors import ProgramError
 from crossfoot.pipeline.executing import executed, in_asked_scale
 from crossfoot.pipeline.filers import Filer, mentions
 from crossfoot.pipeline.gathering import Gatherer
-from crossfoot.pipeline.hearer import Hearer, best_trace, term_in
+from crossfoot.pipeline.hearer import Hearer, best_trace, term_in, why
 from crossfoot.pipeline.periods import listed
 from crossfoot.pipeline.result import Answer
 from crossfoot.question import task as tasks
@@ -59,6 +58,8 @@ def compared(
     meant = [each.filers[0] for each in named] or list(filers)
     if any(name.role is Role.EXCLUDED for name in names) or len(set(meant)) < len(meant):
         return Answer.not_found(_UNREAD)
+    if not frame.defining and not any(s.role in _MEASURES for s in spans if s not in names):
+        return Answer.not_found("The question does not say what to compare. Name a measure.")
     measures = _one_each(spans, names, _MEASURES)
     shared = [s for s in spans if s.role not in _OF_THE_WHOLE and s not in (*names, *measures)]
     outer, inner = _divided(frame.task, names, any(span.role is Role.BASE for span in shared))
@@ -108,7 +109,7 @@ def _joined(
             return Answer.not_found(_UNREAD)
         trace = in_asked_scale(executed(program_of(term), whole, frame), frame)
     except ProgramError as error:
-        return Answer.not_found(error_line(error))
+        return Answer.not_found(why(error))
     if traces[0].unit is None and trace.unit in ("percent", "points") and not frame.task.join:
         trace = trace.with_unit(None)
     periods = [listed(part.periods) for part in parts]

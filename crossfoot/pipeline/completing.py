@@ -11,11 +11,18 @@ from crossfoot.document.calendar import end_point, month_end
 from crossfoot.document.model import Period
 from crossfoot.document.periods import When
 from crossfoot.pipeline.turns import Turn
-from crossfoot.question.frame import Frame
+from crossfoot.question.frame import SURE, Frame
 from crossfoot.question.periods import Kind
-from crossfoot.question.rewording import TIMES, is_plain, plainly, reworded, when_words
+from crossfoot.question.rewording import (
+    TIMES,
+    is_plain,
+    plainly,
+    reworded,
+    when_words,
+    with_preposition,
+)
 from crossfoot.question.roles import NAMING, Role, Span
-from crossfoot.question.task import Across, Move, Task
+from crossfoot.question.task import Across, Join, Move, Task
 from crossfoot.question.words import stems, words
 
 # Three closed classes of English, which the frame gives no role: they only ask.
@@ -43,12 +50,17 @@ _LATER = stems("next following after later subsequent")
 
 _SCOPES = (Role.SCOPE, Role.MEMBER)
 _MOVES = {"subtract": Move.CHANGE, "growth": Move.GROWTH}
+_JOINS = {"add": Join.SUM, "subtract": Join.DIFFERENCE, "divide": Join.SHARE}
 _STEPS_BACK = {Kind.YEAR_BEFORE: -12, Kind.QUARTER_BEFORE: -3}
 
 
 class FollowUp:
     def __init__(self, frame: Frame, turns: Sequence[Turn], common: Collection[str]) -> None:
         """`common` has the stems with which questions ask, such as those of "value" and "total"."""
+        figures = {figure.raw for figure in frame.question.figures}
+        if any(span.text in figures for span in frame.said(*NAMING)):  # "divide that by 4"
+            spans = (replace(s, role=Role.FIGURE) if s.text in figures else s for s in frame.spans)
+            frame = replace(frame, spans=tuple(spans))
         self.frame, self.turns, self._common = frame, turns, common
         self._words = [frame.question.said(word).lower() for word in frame.question.words]
 
@@ -63,6 +75,7 @@ class FollowUp:
         is_elliptical = set(asking) - {"s"} <= _ELLIPTICAL and not frame.defining
         opens = not frame.said(Role.MEASURE) or bool({"and", "about", "same", "now"} & {*asking})
         is_bare = frame.task._replace(manner=Task().manner) == Task() and not frame.figures
+        is_bare = is_bare and bool(frame.unit.scale or not frame.said(Role.UNIT))
         return has_part and is_elliptical and opens and is_bare and not frame.said(Role.BASE)
 
     @cached_property
@@ -75,8 +88,14 @@ class FollowUp:
     def stands_alone(self) -> bool:
         """It has a measure and a period of its own, and refers to nothing."""
         frame = self.frame
-        is_whole = bool(self.named and frame.question.periods) and not self._shift
+        is_whole = bool(self.named and frame.question.periods)
+        is_whole = is_whole and not (self._shift or frame.question.figures)
         return bool(frame.defining) or (is_whole and not (self.points_back or self.is_fragment))
+
+    @cached_property
+    def lacks_a_side(self) -> bool:
+        """As "as a share of sales?" does: it sets one thing against another, and names just one."""
+        return self.frame.task.join is not Join.ONE and len(self.named) < 2
 
     @cached_property
     def named(self) -> list[Span]:
@@ -84,9 +103,10 @@ class FollowUp:
         return [span for span in self.frame.said(*NAMING) if self.own_stems(span)]
 
     def own_stems(self, span: Span) -> frozenset[str]:
-        own = stems(span.text)
-        is_known = span.senses and max(span.senses.values()) > 0.5
-        return own if is_known else frozenset(stem for stem in own if stem not in self._common)
+        glossary, said = self.frame.question.glossary, stems(span.text)
+        own = frozenset(stem for stem in said if stem not in self._common)
+        is_known = glossary.concept(span.text) or glossary.formula(span.text)
+        return said if is_known or (own and max(span.senses.values(), default=0) > SURE) else own
 
     def wholes(self) -> Iterator[Frame]:
         """The questions that it may stand for, the most literal first."""
@@ -101,6 +121,7 @@ class FollowUp:
                 yield self._on(referent, company)
             if not frame.question.periods and (when := self._periods(frame.task, self.turns[-1])):
                 kept = [span for span in frame.spans if span.role not in TIMES]
+                when = [replace(span, text=with_preposition(span.text)) for span in when]
                 yield reworded(frame, _with(_with(kept, TIMES, when), (Role.COMPANY,), company))
         same = company == frame.said(Role.COMPANY)
         yield frame if same else reworded(frame, _with(frame.spans, (Role.COMPANY,), company))
@@ -110,7 +131,10 @@ class FollowUp:
         frame, last = self.frame, self.turns[-1]
         known = last.frame.question.stems
         new = [span for span in self.named if not self.own_stems(span) <= known]
-        years = frame.question.years - last.frame.question.years
+        if not (new or self.points_back):  # "Revenue" is not the "Europe revenue" just given.
+            new = [span for span in self.named if last.frame.said(*_SCOPES)]
+        alike = [turn.frame for turn in self.turns if turn.frame.subjects == last.frame.subjects]
+        years = frame.question.years.difference(*(each.question.years for each in alike))
         if not (new or years) or len(years) > 1:
             return None
         spans = [replace(s, role=Role.SCOPE if s.role in _SCOPES else Role.MEASURE) for s in new]
@@ -149,9 +173,9 @@ class FollowUp:
         """The turn whose subject is meant by "it", by "the value", or by a few of its words."""
         frame = self.frame
         said = frozenset().union(*map(self.own_stems, self.named))
-        if not said:
-            is_new = frame.question.periods or frame.task != Task() or not frame.subjects
-            return self.turns[-1] if is_new else None
+        is_new = frame.question.periods or frame.task != Task() or self._shift
+        if frame.said(Role.MEASURE) and not is_new:
+            return None  # It would be the same question again, so its own words must matter.
         if not any(span.role is Role.MEASURE for span in self.named):
             return self.turns[-1]
         senses = {subject.sense for subject in frame.subjects} - {None}
@@ -166,6 +190,7 @@ class FollowUp:
         frame, old, task = self.frame, referent.frame, self.frame.task
         known = stems(" ".join(old.texts(*NAMING)))
         new = [span for span in self.named if not self.own_stems(span) <= known]
+        new += [s for s in frame.said(Role.SCOPE) if s not in new and not stems(s.text) <= known]
         subject = old.said(Role.MEASURE, Role.EXCLUDED, Role.STATEMENT)
         subject += [] if any(span.role in _SCOPES for span in new) else old.said(*_SCOPES)
         if not task.join and old.task.join and not new:
@@ -196,11 +221,12 @@ class FollowUp:
     def _periods(self, task: Task, turn: Turn) -> list[Span]:
         frame = self.frame
         own, old = frame.question.periods, _whens(turn)
-        if self._shift and old:
+        if self._shift and (old or self.is_fragment):
             moved = [
                 _moved(when, self._shift) for when in old[-1 - bool(task.move or task.across) :]
             ]
-            return _spanning(moved, task) if all(moved) else frame.said(*TIMES)
+            unknown = [Span(Role.PERIOD, "in the period beside that")]
+            return _spanning(moved, task) if moved and all(moved) else unknown
         if len(own) == 1 and own[0].kind is Kind.NAMED and old and (when := own[0].when):
             # "And Q1?" keeps the year, and "and 2023?" the quarter.
             if not when.year and (when.quarter or when.half or when.month):
@@ -235,7 +261,9 @@ def stepped(operation: str, used: Sequence[Turn]) -> Frame:
         is_growth = operation == "divide" and frame.task.move is Move.CHANGE
         task, spans = frame.task._replace(move=Move.GROWTH), frame.spans
         return plainly(frame, spans, task) if is_growth and is_plain(task, spans) else frame
-    if frame.subjects != last.frame.subjects or len(set(whens)) < 2:
+    if frame.subjects != last.frame.subjects:
+        return _joined(operation, frame, last.frame) if len(set(whens)) < 2 else frame
+    if len(set(whens)) < 2:
         return frame
     is_change = frame.task.move is Move.CHANGE and operation == "divide"
     move = Move.GROWTH if is_change else _MOVES.get(operation, Move.LEVEL)
@@ -246,10 +274,24 @@ def stepped(operation: str, used: Sequence[Turn]) -> Frame:
     return plainly(frame, spans, task)
 
 
+def _joined(operation: str, first: Frame, second: Frame) -> Frame:
+    """Two plain look-ups as one question, if the same scope holds for both."""
+    is_alike = all(first.texts(role) == second.texts(role) for role in (*_SCOPES, Role.COMPANY))
+    is_bare = all(not (f.task.join or f.task.move or f.task.across) for f in (first, second))
+    if not (is_alike and is_bare and operation in _JOINS):
+        return first
+    role = Role.MEASURE if operation == "add" else Role.BASE
+    other = [replace(span, role=role) for span in second.said(Role.MEASURE)]
+    return plainly(first, [*first.spans, *other], first.task._replace(join=_JOINS[operation]))
+
+
 def _with(spans: Sequence[Span], roles: Collection[Role], new: Sequence[Span]) -> list[Span]:
     """With new spans where the first of those roles stood, or else at the end."""
     if not new:
         return list(spans)
+    if spans and spans[-1].text.endswith("?") and spans[-1].text != "?":
+        last = replace(spans[-1], text=spans[-1].text[:-1])
+        spans = [*spans[:-1], last, Span(Role.ASKING, "?")]
     end = len(spans) - (bool(spans) and not any(map(str.isalnum, spans[-1].text)))
     place = next((n for n, span in enumerate(spans) if span.role in roles), None)
     if place is None and Role.COMPANY in roles:

@@ -10,8 +10,8 @@ from crossfoot.document.model import Document
 from crossfoot.document.periods import without_periods
 from crossfoot.pipeline.company import LEGAL_FORMS
 from crossfoot.question.frame import Frame
-from crossfoot.question.roles import Role, Span
-from crossfoot.question.words import words
+from crossfoot.question.roles import NAMING, Role, Span
+from crossfoot.question.words import Word, stems, words
 
 Name = tuple[str, ...]
 _NAMES = (Role.COMPANY, Role.MEMBER, Role.BASE_MEMBER)
@@ -38,6 +38,16 @@ class Filer:
     @cached_property
     def tickers(self) -> frozenset[str]:
         return frozenset(each for report in self.reports for each in report.facts.company.tickers)
+
+    @cached_property
+    def is_named(self) -> bool:
+        """Otherwise it goes by its files, and sales.csv is named for what is in it."""
+        return any(report.facts.company.names for report in self.reports)
+
+    @cached_property
+    def labels(self) -> frozenset[str]:
+        paths = (path for table in self.reports[0].tables for path in table.paths)
+        return frozenset().union(*(stems(name) for path in paths for name in path[-1:]))
 
     def goes_by(self, said: Name) -> bool:
         """As "Ford" is Ford Motor, "JP Morgan" JPMorgan Chase, and "P&G" Procter & Gamble."""
@@ -77,11 +87,7 @@ def _belongs(report: Document, filer: Filer) -> bool:
         return True
     if report.facts.company.names:
         return False
-    if (
-        filer.names
-        and filer.goes_by(_file_name(report)[:1])
-        and filer.title != filer.reports[0].name
-    ):
+    if filer.names and filer.goes_by(_file_name(report)[:1]) and filer.is_named:
         return True
     if not (alone.names or filer.names):
         return True
@@ -140,7 +146,7 @@ def mentions(frame: Frame, filers: Sequence[Filer]) -> tuple[list[Span], list[Me
 def _with_whole_names(frame: Frame, filers: Sequence[Filer]) -> Iterator[Span | Mention]:
     """A whole name or a ticker is a company's whatever role its words were given."""
     text, done = frame.question.text, 0
-    for start, end, fitting in _whole_names(text, filers):
+    for start, end, fitting in _whole_names(frame, filers):
         yield from _between(frame, done, start)
         role = next(span.role for span in frame.spans if span.end > start)
         yield Mention(Span(role, text[start:end], start), fitting)
@@ -149,30 +155,41 @@ def _with_whole_names(frame: Frame, filers: Sequence[Filer]) -> Iterator[Span | 
 
 
 def _whole_names(
-    text: str, filers: Sequence[Filer]
+    frame: Frame, filers: Sequence[Filer]
 ) -> Iterator[tuple[int, int, tuple[Filer, ...]]]:
-    said, position = [word for word in words(text) if word.content], 0
+    said, position = [word for word in frame.question.words if word.content], 0
     while position < len(said):
-        first = said[position]
-        rest = tuple(word.stem for word in said[position:])
-        typed = text[first.start : first.end].replace("’", "'").removesuffix("'s")
-        lengths = {
-            filer: max(
-                (len(name) for name in filer.names if rest[: len(name)] == name),
-                default=int(len(typed) > 1 and typed in filer.tickers),
-            )
-            for filer in filers
-            # A file may be named for what is in it, as sales.csv is.
-            if filer.title != filer.reports[0].name
-        }
-        longest = max(lengths.values(), default=0)
+        lengths = {filer: _name_length(frame, said[position:], filer, filers) for filer in filers}
+        longest = max(lengths.values())
         last = position + max(longest, 1)
         while longest and last < len(said) and said[last].stem in LEGAL_FORMS:
             last += 1
         if longest:
             fitting = tuple(filer for filer, length in lengths.items() if length == longest)
-            yield first.start, said[last - 1].end, fitting
+            yield said[position].start, said[last - 1].end, fitting
         position = last
+
+
+def _name_length(frame: Frame, said: Sequence[Word], filer: Filer, filers: Sequence[Filer]) -> int:
+    """How many of the first words name the company.
+
+    The start of a name will do, unless reports use it in their labels, as they do "General".
+    """
+    first, rest = said[0], tuple(word.stem for word in said)
+    typed = frame.question.said(first).replace("’", "'").removesuffix("'s")
+    if len(typed) > 1 and typed in filer.tickers:
+        return 1
+    starts = (name[:n] for name in filer.names for n in range(1, len(name) + 1))
+    length = max((len(start) for start in starts if rest[: len(start)] == start), default=0)
+    if length and filer.is_named and rest[:length] in filer.names:
+        return length
+    if not (length or typed.upper() in filer.tickers):
+        return 0
+    role = next(span.role for span in frame.spans if span.end > first.start)
+    is_proper = filer.is_named and typed[0].isupper()
+    users = (each for each in filers if each is not filer or not is_proper)
+    is_common = length < 2 and any(first.stem in each.labels for each in users)
+    return 0 if is_common or not (role in NAMING or role is Role.COMPANY) else max(length, 1)
 
 
 def _between(frame: Frame, start: int, end: int) -> Iterator[Span]:

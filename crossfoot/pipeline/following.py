@@ -1,22 +1,22 @@
 """Answers a question in the light of earlier ones: as a whole question, or as a step on results."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from math import prod
 
 from crossfoot.document.model import Document
 from crossfoot.executor.display import decimal_text
 from crossfoot.executor.terms import Node, Term, node, program_of, value_of
 from crossfoot.executor.trace import Trace
-from crossfoot.explain.words import error_line
 from crossfoot.grammar.errors import ProgramError
 from crossfoot.pipeline.chooser import load_chooser
 from crossfoot.pipeline.completing import FollowUp, stepped
 from crossfoot.pipeline.executing import executed, in_asked_scale
-from crossfoot.pipeline.hearer import Hearer, best_trace, term_in
+from crossfoot.pipeline.hearer import Hearer, best_trace, term_in, why
 from crossfoot.pipeline.moves import ASK, WORDS, Move, Operand, moves
 from crossfoot.pipeline.result import Answer
 from crossfoot.pipeline.routing import routed, with_company
@@ -32,9 +32,13 @@ def in_turn(hearer: Hearer, document: Document, frame: Frame, after: Answer | No
         answer = routed(hearer, document, frame)
         return replace(answer, turns=(_turn(with_company(document, frame), answer),))
     follow_up = FollowUp(with_company(document, frame), turns, hearer.common)
-    move, chance = chosen(follow_up, moves(follow_up, document), document)
+    asked = cache(lambda: _asked(hearer, document, follow_up))
+    move, chance = _chosen(follow_up, document, lambda: _turn(*asked()).term, hearer.usual)
     if move is ASK:
-        answer, whole = _asked(hearer, document, follow_up)
+        whole, answer = asked()
+        # One that names its own measure means something whichever move was meant.
+        if follow_up.points_back or not follow_up.named or follow_up.lacks_a_side:
+            answer = hearer.doubted(answer, chance)
         turn, is_as_typed = _turn(whole, answer), whole is follow_up.frame
     else:
         (answer, turn), is_as_typed = _stepped(hearer, document, follow_up, move, chance), False
@@ -54,38 +58,50 @@ def corrected(answer: Answer | None, trace: Trace) -> Answer:
     return replace(own, turns=(*answer.turns[:-1], last))
 
 
-def chosen(follow_up: FollowUp, options: Sequence[Move], document: Document) -> tuple[Move, float]:
-    """Moves that reach one value agree, and pool their probabilities."""
+def _chosen(
+    follow_up: FollowUp, document: Document, asked: Callable[[], Term | None], enough: float
+) -> tuple[Move, float]:
+    """Moves that reach one value agree, and pool their probabilities.
+
+    What the whole question comes to is `asked` only where the choice is in doubt.
+    """
+    options = moves(follow_up, document)
     if len(options) == 1:
-        return options[0], 1.0
+        return ASK, 1.0
     pooled: dict[Hashable, list[tuple[float, Move]]] = defaultdict(list)
     chances = load_chooser().probabilities(follow_up, options)
     for move, chance in zip(options, chances, strict=True):
         is_known = move.operands and all(operand.term for operand in move.operands)
         is_number = is_known and move.operation != "greater"
-        pooled[value_of(move.term(), document) if is_number else id(move)].append((chance, move))
-    best = max(pooled.values(), key=lambda own: sum(chance for chance, _ in own))
-    return max(best, key=lambda each: each[0])[1], min(sum(chance for chance, _ in best), 1.0)
+        pooled[value_of(move.term(), document) if is_number else (id(move),)].append((chance, move))
+
+    def total(own: Sequence[tuple[float, Move]]) -> float:
+        return min(sum(chance for chance, _ in own), 1.0)
+
+    if max(map(total, pooled.values())) < enough and (term := asked()):
+        pooled[value_of(term, document)] += pooled.pop((id(ASK),))
+    best = max(pooled.values(), key=total)
+    return max(best, key=lambda each: each[0])[1], total(best)
 
 
 def _turns_of(after: Answer, document: Document) -> tuple[Turn, ...]:
     """A question carries over to another report, but its figures do not."""
-    turns = after.turns
+    turns, own = after.turns, after.document
     if not turns and after.trace:
         turns = (replace(_turn(plain_frame("that"), after), name=after.trace.display),)
-    if after.document in (document, None):
+    if own is None or (own.tables is document.tables and own.sentences is document.sentences):
         return turns
     return tuple(Turn(turn.frame) for turn in turns)
 
 
-def _asked(hearer: Hearer, document: Document, follow_up: FollowUp) -> tuple[Answer, Frame]:
+def _asked(hearer: Hearer, document: Document, follow_up: FollowUp) -> tuple[Frame, Answer]:
     tried = []
     for whole in follow_up.wholes():
         answer = routed(hearer, document, whole)
-        tried.append((answer, whole))
+        tried.append((whole, answer))
         if hearer.is_sure(answer) or not follow_up.is_fragment:
             break
-    return max(tried, key=lambda each: each[0].confidence or 0)
+    return max(tried, key=lambda each: each[1].confidence or 0)
 
 
 def _turn(frame: Frame, answer: Answer) -> Turn:
@@ -117,7 +133,7 @@ def _stepped(
     try:
         trace = in_asked_scale(executed(program_of(term), document, plain), frame)
     except ProgramError as error:
-        return Answer.not_found(error_line(error), question=question), Turn(used[0].frame)
+        return Answer.not_found(why(error), question=question), Turn(used[0].frame)
     periods = tuple(dict.fromkeys(period for turn in used for period in turn.periods))
     answer = hearer.built_on(trace, parts, prod(grounds.values()))
     turn = _turn(stepped(move.operation, used), answer)

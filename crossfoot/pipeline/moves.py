@@ -16,6 +16,7 @@ from crossfoot.pipeline.turns import Turn
 from crossfoot.question.analysis import literal
 from crossfoot.question.roles import NAMING
 from crossfoot.question.task import Answer
+from crossfoot.question.task import Move as Change
 from crossfoot.question.words import resembles, stems
 
 _MOST_RESULTS = 4
@@ -29,7 +30,12 @@ WORDS = {
     "greater": "whether {} is greater than {}",
 }
 _EITHER_WAY = ("add", "average", "multiply")
-_CONSTANTS = (("multiply", "100"), ("multiply", "1000"), ("multiply", "1000000"), ("subtract", "1"))
+_CONSTANTS = {
+    "multiply": ("100", "1000", "1000000"),
+    "subtract": ("1", "100"),
+    "growth": ("100",),
+}
+"""For a percentage, a change of scale, and the base of a ratio or of an index."""
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,8 @@ def moves(follow_up: FollowUp, document: Document) -> list[Move]:
         found = [Move("greater", pair) for pair in permutations(held, 2) if is_test]
     else:
         found = [*_between(held), *_on_the_last(follow_up, held)]
+    if follow_up.frame.task.move is Change.GROWTH:
+        found = [move for move in found if not _is_an_amount(move)]
     return [ASK, *(move for move in found if _uses_all(follow_up, move))]
 
 
@@ -117,8 +125,13 @@ def _on_the_last(follow_up: FollowUp, held: Sequence[Operand]) -> Iterator[Move]
             yield Move(operation, (last, other))
             if operation in ("subtract", "divide") and last.value:
                 yield Move(operation, (other, last))
-    for operation, name in _CONSTANTS:
-        yield Move(operation, (last, Operand(name, Constant(name), Fraction(name))))
+        # One share leads to the next, of the same whole.
+        if last.kind == "divide" and isinstance(last.term, Node) and other.kind == "new":
+            bases = (each for each in held if each.term == last.term.operands[1])
+            yield from (Move("divide", (other, base)) for base in bases)
+    for operation, names in _CONSTANTS.items():
+        for name in names:
+            yield Move(operation, (last, Operand(name, Constant(name), Fraction(name))))
     for result in held:
         if result.kind == "add" and result.term:
             count = _terms(result.term)
@@ -129,12 +142,20 @@ def _terms(term: Term) -> int:
     return sum(map(_terms, term.operands)) if _kind(term) == "add" and isinstance(term, Node) else 1
 
 
+def _is_an_amount(move: Move) -> bool:
+    is_plain = all(operand.kind == "lookup" for operand in move.operands)
+    return is_plain and move.operation in ("add", "subtract", "average")
+
+
 def _uses_all(follow_up: FollowUp, move: Move) -> bool:
     """Beside "that", a stray word may be a loose name for a result; a known measure never is."""
     if any(operand.kind == "new" for operand in move.operands):
         return True
     frames = [operand.turn.frame for operand in move.operands if operand.turn]
     known = frozenset().union(*(frame.question.stems for frame in frames))
+    years = frozenset().union(*(frame.question.years for frame in frames))
+    if years and not (follow_up.frame.question.years <= years or follow_up.points_back):
+        return False
     senses = {sense for frame in frames for span in frame.spans for sense in span.senses}
     for span in follow_up.named:
         sense = next((name for name, chance in span.senses.items() if chance > 0.5), None)

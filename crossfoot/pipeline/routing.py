@@ -69,7 +69,7 @@ def views(document: Document, frame: Frame) -> Iterator[tuple[Document, Frame]]:
     own = _unnamed(frame, spans, named)
     for filer in meant:
         for report in islice(_aptest(filer, own), 2 if len(meant) == 1 else 1):
-            yield seen_from(document, report), own
+            yield _seen(document, filer, report), own
 
 
 def _of_several(hearer: Hearer, whole: Document, frame: Frame) -> Answer:
@@ -116,15 +116,14 @@ def _of_whichever(
     if not found:
         return answers[likely[0]]
     answer = answers[found[0]]
-    note = f"No company was named; this was found only for {found[0].title}."
+    note = f"No company was named; this was found only for {found[0].title.rstrip('.')}."
     return replace(answer, notes=(note, *answer.notes))
 
 
 def _of_one(hearer: Hearer, whole: Document, filer: Filer, frame: Frame) -> Answer:
     best: Answer | None = None
     for report in islice(_aptest(filer, frame), MOST_SEARCHED):
-        others = [other for other in filer.reports if other is not report]
-        answer = hearer.answer(seen_from(whole, report, others), frame)
+        answer = hearer.answer(_seen(whole, filer, report), frame)
         if best is None or (answer.confidence or 0) > (best.confidence or 0):
             best = answer
         # An earlier filing would take its own last period for the latest.
@@ -132,6 +131,10 @@ def _of_one(hearer: Hearer, whole: Document, filer: Filer, frame: Frame) -> Answ
             break
     assert best is not None
     return as_restated(best, filer, frame)
+
+
+def _seen(whole: Document, filer: Filer, lead: Document) -> Document:
+    return seen_from(whole, lead, [other for other in filer.reports if other is not lead])
 
 
 def _aptest(filer: Filer, frame: Frame) -> Iterator[Document]:

@@ -1,4 +1,4 @@
-"""Fits the chooser of a follow-up's move, on ConvFinQA's conversations.
+"""Fits the chooser of a follow-up's move, on ConvFinQA's conversations and made-up ones.
 
     python -m crossfoot.training.chooser data/convfinqa/train.json crossfoot/weights/chooser.npz
 
@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from crossfoot.datasets.conversations import conversations
 from crossfoot.datasets.files import Record, layout, load
 from crossfoot.datasets.tokenised import plain
 from crossfoot.document.model import Document
@@ -28,6 +29,7 @@ from crossfoot.pipeline.turns import Turn
 from crossfoot.question.glossary import load_glossary
 from crossfoot.question.reading import Reader
 
+MADE_UP = 1000
 EPOCHS = 12
 RATES = (0.03, 0.15)
 """For the weights of cues, which are many and rare, and for those of traits."""
@@ -135,7 +137,8 @@ def main() -> None:
     args = parser.parse_args()
     reader = load_model().reader
     with layout("ConvFinQA", args.conversations):
-        taught = [each for record in load(args.conversations) for each in lessons(record, reader)]
+        records = [*load(args.conversations), *conversations(MADE_UP)]
+        taught = [each for record in records for each in lessons(record, reader)]
     fit(taught).save(args.out)
 
 
