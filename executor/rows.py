@@ -56,7 +56,10 @@ class Rows(Sequence[Bound]):
         cell = self.column.cell(position)
         source = cell_source(cell, self.column.records.table, self.document)
         label = cell.row_path[0] if cell.row_path else f"row {cell.row + 1}"
-        return Bound(source.reference, quantity_of(source), source, label=label, origin=source)
+        quantity = quantity_of(source)
+        if quantity and quantity.unit == "shares" and "share" not in self.column.name.lower():
+            quantity = replace(quantity, unit=None)  # Only a partnership's "units" are shares.
+        return Bound(source.reference, quantity, source, label=label, origin=source)
 
 
 def bind_column(

@@ -13,7 +13,7 @@ from crossfoot.document.date_order import DateOrder
 from crossfoot.document.figures import is_missing, is_nil, parse_figure
 from crossfoot.document.model import Cell, Place, Row, Table
 from crossfoot.document.periods import When
-from crossfoot.records.amounts import Amounts, amounts_of
+from crossfoot.records.amounts import Amounts, amounts_of, figure_of
 from crossfoot.records.store import Flags, Positions, Store, Stored
 from crossfoot.records.times import when_of, whens_of
 from crossfoot.records.totals import total_rows
@@ -60,10 +60,14 @@ class Field:
     @cached_property
     def amounts(self) -> Amounts:
         """Text has none, but for what the table's own cells found."""
-        cells = {cell.raw: cell for cell in self.records.table.survey.columns.get(self.index, ())}
+        cells, store = self._cells, self.records.store
         is_text = self.type in (Type.TEXT, Type.TIME)
         texts = [text * (text in cells) for text in self.texts] if is_text else self.texts
-        return amounts_of(texts, self.records.store.decimal, cells)
+        return amounts_of(texts, store.decimal, cells, is_long=store.is_long)
+
+    @cached_property
+    def _cells(self) -> dict[str, Cell]:
+        return {cell.raw: cell for cell in self.records.table.survey.columns.get(self.index, ())}
 
     @cached_property
     def is_regular(self) -> bool:
@@ -75,7 +79,7 @@ class Field:
 
     @cached_property
     def blank(self) -> Flags:
-        return np.fromiter((not text for text in self.texts), bool, len(self.texts))
+        return ~np.fromiter(map(bool, self.texts), bool, len(self.texts))
 
     @cached_property
     def keys(self) -> NDArray[np.int32]:
@@ -111,9 +115,8 @@ class Field:
         if row.index in table.survey.rows and (own := table.at(row.index, self.index)):
             return own
         value, unit, scale = None, None, None
-        if self.type in (Type.NUMBER, Type.YEAR) and self.amounts.present[code]:
-            value = self.amounts.value(code)
-            unit, scale = self.amounts.measures[self.amounts.measure_codes[code]]
+        if self.type in (Type.NUMBER, Type.YEAR):
+            value, (unit, scale) = figure_of(text, records.store.decimal, self._cells)
         why = records.store.unreadable.get(text, "")
         missing = value is None and bool(not text or why or is_missing(text))
         line = records.store.first_line

@@ -27,6 +27,8 @@ def total_rows(records: "Records") -> Positions:
     filled = np.sum([~field.blank[field.codes] for field in fields], axis=0)
     found = np.zeros(size, bool)
     for field in fields:
+        if "otal" not in "".join(field.texts).lower():
+            continue
         named = [n for n, text in enumerate(field.texts) if "otal" in text or "OTAL" in text]
         others = {text.casefold() for text in field.texts} if named else set()
         for code in named:

@@ -79,6 +79,11 @@ def ask(rows, written, *choices):
             (t.Across.MEMBERS, t.Gather.COUNT, t.Test.BEYOND),
             2,
         ),
+        ("median [qty|MEASURE] with [unit price|MEASURE] over 5 and [qty|MEASURE] under 4", (), 2),
+        ("is [Leeds|SCOPE] the most common [city|NOUN]", WHICH, True),
+        ("are all [unit prices|MEASURE] at least 10", (t.Answer.TRUTH,), False),
+        ("is the highest [qty|MEASURE] 4", (), True),
+        ("what are the [2|RANK] lowest [unit prices|MEASURE]", WHICH, (5, 10)),
         (
             "which month had the most [net sales|MEASURE]",
             (t.Answer.LABEL, t.Across.PERIODS, t.Gather.WHICH),
@@ -98,6 +103,8 @@ def test_a_question_about_a_ledger(question, choices, right):
         ("[net sales|MEASURE] [in 2021|PERIOD]", 'do not reach "2021"'),
         ("[net sales|MEASURE] [in February|PERIOD]", "several years"),
         ("[unit price|MEASURE] in [Leeds|SCOPE]", "Several rows fit"),
+        ("[net sales|MEASURE] last month", "depends on the day"),
+        ("weighted average [unit price|MEASURE]", 'makes use of "weighted"'),
     ],
 )
 def test_a_question_that_the_ledger_cannot_answer(question, reason):

@@ -100,6 +100,9 @@ class _Writer:
         is_grouped = self._name in KINDS and self._task.across is Across.MEMBERS
         require(self._wanted & {"n", "ns"} or not is_grouped, "it does not say by what")
         question = fill(wording, self._slot).tidied()
+        # With some rows kept, nothing tells a wrong name for them from a right one.
+        is_misnamed = self._name == "rows_count" and self._miss == "measure"
+        require(not (is_misnamed and self._filters), "rows may go by any name")
         program = program_of(self._term())
         frame = frame_of(question.text, question.spans(), self._task, load_glossary())
         document = self._ledger.document
@@ -136,6 +139,11 @@ class _Writer:
             case "y" | "t":
                 require(len(self._numbers) > 1 or "x" not in self._wanted, "one column")
                 return marked(self._numbers[-1], Role.TESTED if name == "t" else Role.MEASURE)
+            case "rows" if self._name == "rows_count" and self._miss == "measure":
+                self._is_missed = True
+                return marked(
+                    rng.choice(book("records")["schemas"])["rows"].split("/")[1], Role.ROWS
+                )
             case "row" | "rows":
                 return marked(ledger.row.split("/")[is_plural], Role.ROWS)
             case "n" | "ns":
@@ -224,6 +232,9 @@ class _Writer:
             ("name", rng.choice(ledger.names)) if is_named else (self._nouns[0], self._values[0])
         )
         self._filters += (keeping(ledger.field(noun), [value]),)
+        if is_named and rng.random() < 0.6:
+            value = rng.choice(value.split())
+            self._is_missed |= sum(value in name.split() for name in ledger.names) > 1
         return self._value(value)
 
     def _filter(self) -> Marked:

@@ -13,6 +13,7 @@ from crossfoot.executor.terms import Term, node, reference
 from crossfoot.executor.trace import Trace
 from crossfoot.grammar.syntax import Constant
 from crossfoot.pipeline.objections import Review
+from crossfoot.pipeline.records import cues
 from crossfoot.pipeline.records.filters import Refusal
 from crossfoot.pipeline.records.mentions import Said
 from crossfoot.pipeline.records.nature import (
@@ -117,7 +118,9 @@ class Entry:
 
 class Bookkeeper:
     def __init__(self, accounts: Accounts, said: Said, year_end: int | None) -> None:
-        self._accounts, self._said, self._task = accounts, said, said.frame.task
+        self._accounts, self._said = accounts, said
+        free = [word.stem for word in said.words]
+        self._task = cues.corrected(said, free, has_number=False, has_noun=True)
         self._year_end, self._notes = year_end, list[str]()
         named = {_scenario_of(word.stem) for word in said.words} - {None, "actual"}
         plans = accounts.scenarios - {"actual"}
@@ -132,11 +135,17 @@ class Bookkeeper:
     def entry(self) -> Entry | None:
         said, task, frame = self._said, self._task, self._said.frame
         is_beyond = frame.figures or frame.excluded or frame.defining or frame.unread_periods
+        is_beyond = is_beyond or said.has(cues.BEYOND_REACH - stems("end start"))
         if is_beyond or task.manner is Manner.FREE or (task.join and not self._compares):
             return None
         rows, meant = self._rows()
         table = self._accounts.table
-        known = meant | _PLAIN | stems(" ".join((table.title, table.corner, *table.headings)))
+        known = (
+            meant
+            | _PLAIN
+            | cues.AVERAGING
+            | stems(" ".join((table.title, table.corner, *table.headings)))
+        )
         left = [n for n, w in enumerate(said.words) if said.names(n) and w.stem not in known]
         left = [n for n in left if said.roles[n] is not Role.NOUN]
         if not rows or any(said.roles[n] is not Role.ASKING for n in left):
@@ -169,11 +178,11 @@ class Bookkeeper:
 
     def _of_row(self, row: Row) -> Term | None:
         task, high = self._task, self._task.lean is Lean.HIGH
-        if task.across is Across.PERIODS:
+        if task.across is Across.PERIODS or task.gather is Gather.AVERAGE:
             if task.move or not self._said.has(frozenset({"month", "monthly"})):
                 return None
             return self._gathered([self._value(row, [month]) for month in self._span(row)])
-        if task.across or task.answer not in (Answer.NUMBER, Answer.TRUTH):
+        if task.across or task.gather or task.answer not in (Answer.NUMBER, Answer.TRUTH):
             return None
         if task.move:
             if self._compares or task.move is Move.COMPOUND:
@@ -322,7 +331,6 @@ class AccountsReview(Review):
         return not self._entry.foreign and not self.objection
 
     def _objections(self) -> Iterator[str | None]:
-        yield self._wrong_kind()
         yield self._wrong_unit()
 
     def features(self) -> Iterator[tuple[str, float]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from crossfoot.executor.terms import Term, node
 from crossfoot.modeling.graph import Floats
+from crossfoot.pipeline.records import cues
 from crossfoot.pipeline.records.filters import Filters, Refusal, column, keeping
 from crossfoot.pipeline.records.nature import (
     ACTUAL,
@@ -64,14 +65,19 @@ def measure_of(request: Request, own: Field, note: str = "", **marks: float) -> 
 def measures(request: Request, encode: Encode) -> Iterator[tuple[Measure, ...]]:
     """Each choice has one measure, or two that are set against each other."""
     task, said = request.task, request.said
-    named = [mention.field for mention in request.numbers]
+    named = [mention.field for mention in request.measured]
+    tested = list(dict.fromkeys(bound.tested.field for bound in request.bounds if bound.tested))
     is_counted = task.manner is Manner.COUNTED or task.gather in (Gather.COUNT, Gather.DISTINCT)
-    if request.tested and len(named) > 1 and (request.figures or not task.join):
-        named.remove(request.tested.field)
-    elif request.tested and request.figures and task.answer is not Answer.TRUTH:
-        is_share = task.join is Join.SHARE
-        if is_share or (is_counted and not request.nouns) or task.within is Within.COUNT:
-            named = []
+    is_counted = is_counted or (bool(tested) and request.has(_COUNTING))
+    if request.has(cues.COMMON) and request.has(cues.HIGH | cues.LOW):
+        yield (Measure(),)
+        return
+    if tested and not named:
+        is_of_rows = task.join is Join.SHARE or task.within is Within.COUNT
+        if is_of_rows or (is_counted and not request.nouns) or tested[1:]:
+            yield (Measure(marks={"counted": 1, "count_said": 1}),)
+            return
+        named = tested
     own = [measure_of(request, each) for each in named]
     actual = [f for f in request.records.of_type(Type.NUMBER) if name_of(f) & ACTUAL]
     is_compared = task.join in (Join.VERSUS, Join.DIFFERENCE, Join.VARIANCE, Join.SHARE)
@@ -87,7 +93,7 @@ def measures(request: Request, encode: Encode) -> Iterator[tuple[Measure, ...]]:
         adds = is_product or all(each.adds for each in own)
         yield (Measure(tuple(named), "multiply" if is_product else "add", adds),)
     elif len(own) == 2 and task.join:
-        is_turned = said.plays(request.numbers[0], Role.BASE, Role.BASE_MEMBER)
+        is_turned = said.plays(request.measured[0], Role.BASE, Role.BASE_MEMBER)
         yield tuple(own[::-1] if is_turned else own)
     elif len(own) > 1:
         names = " and ".join(f'"{each.name}"' for each in named)
@@ -99,47 +105,49 @@ def measures(request: Request, encode: Encode) -> Iterator[tuple[Measure, ...]]:
 
 
 def _unnamed(request: Request, encode: Encode, is_counted: bool) -> Iterator[Measure]:
-    task, said, records = request.task, request.said, request.records
-    figures = [f for f in records.of_type(Type.NUMBER) if nature_of(f) is not Nature.NAME]
+    task, said = request.task, request.said
+    figures = [f for f in request.records.of_type(Type.NUMBER) if nature_of(f) is not Nature.NAME]
     measuring = (Role.MEASURE, Role.BASE, Role.TESTED)
     unlinked = [n for n in request.unlinked if said.roles[n] in measuring]
-    may_count = is_counted or task.within is Within.COUNT or task.join in (Join.SHARE, Join.VERSUS)
-    may_count = may_count or (task.answer is Answer.TRUTH and not request.figures)
-    may_count = may_count or said.has(_COUNTING)
-    likeness, nearest = 0.0, None
+    is_said = is_counted or request.has(_COUNTING) or bool(request.row_names and not unlinked)
+    may_count = is_said or task.within is Within.COUNT or task.join in (Join.SHARE, Join.VERSUS)
+    may_count = may_count or task.answer is Answer.TRUTH
+    prices = [field for field in figures if name_of(field) & PRICES]
+    quantities = [f for f in figures if name_of(f) & QUANTITIES and nature_of(f) is Nature.FLOW]
+    likeness, nearest = 0.0, []
     if unlinked and figures:
-        asked, *names = encode([request.phrase(unlinked), *(spelled(f) for f in figures)])
-        likeness, _, nearest = max(
-            (float(asked @ v), -f.index, f) for v, f in zip(names, figures, strict=True)
-        )
-    if may_count and (request.tested or not request.figures):
-        yield Measure(
-            marks={"counted": 1, "counted_likeness": likeness, "count_said": said.has(_COUNTING)}
-        )
-    if is_counted and not unlinked and not request.figures:
+        asked, *names = encode([request.phrase(unlinked), *map(spelled, figures)])
+        likenesses = [float(asked @ name) for name in names]
+        likeness = max(likenesses)
+        nearest = [figures[likenesses.index(likeness)]]
+    # "How many desks" are not as many as the orders for desks.
+    counted = [m for m in request.values if said.words[min(m.words) - 1].stem == "many"]
+    if counted and len(quantities) == 1 and not (unlinked or request.row_names):
+        yield measure_of(request, quantities[0], f'Added up "{quantities[0].name}".', assumed=1)
         return
-    if may_count and said.has(_COUNTING) and not unlinked and not request.figures:
+    if may_count and (task.answer is Answer.TRUTH or not request.bounds):
+        yield Measure(marks={"counted": 1, "counted_likeness": likeness, "count_said": is_said})
+    if is_said and not unlinked and not request.bounds:
         return
-    flows = [f for f in figures if nature_of(f) is not Nature.RATE] or figures
-    is_spending = not unlinked or all(said.words[n].stem in SPENDING for n in unlinked)
-    prices, quantities = ([f for f in figures if name_of(f) & n] for n in (PRICES, QUANTITIES))
+    flows = [field for field in figures if nature_of(field) is not Nature.RATE] or figures
+    is_spending = all(said.words[n].stem in SPENDING for n in unlinked)
     money = [f for f in flows if name_of(f) & ACTUAL] or [f for f in flows if is_money(f)]
     if is_spending and not money and len(prices) == len(quantities) == 1:
         pair = (quantities[0], prices[0])
         note = f"No column has that name; used {pair[0].name} times {pair[1].name}."
-        yield Measure(pair, "multiply", True, {"assumed": 1, "spending": 1}, note)
+        is_discounted = any("discount" in name_of(field) for field in figures)
+        marks = {"assumed": 1.0, "spending": 1.0, "among": float(is_discounted)}
+        yield Measure(pair, "multiply", True, marks, note)
         return
     likely = money or flows
-    if unlinked:
-        plain = [f for f in likely if is_spending and name_of(f) - {"ext"} <= AMOUNTS | PRICES]
-        likely = plain or [nearest] * bool(nearest)
+    plain = [f for f in likely if is_spending and name_of(f) - {"ext"} <= AMOUNTS | PRICES]
+    likely = (plain or nearest) if unlinked else likely
     for own in likely[:2]:
-        assert own
         marks = {
-            "guessed" if unlinked else "assumed": 1.0,
-            "likeness": likeness if own is nearest else 0.0,
+            "guessed" if unlinked and not plain else "assumed": 1.0,
+            "likeness": 0.0 if plain else likeness,
             "spending": float(bool(unlinked) and is_spending and is_money(own)),
-            "among": float(len(likely if not unlinked else figures) > 1),
+            "among": float(len(figures if unlinked and not plain else likely) > 1),
             "for_a_count": float(may_count),
         }
         yield measure_of(request, own, f'No column was named; used "{own.name}".', **marks)

@@ -12,7 +12,7 @@ from itertools import groupby, islice, takewhile
 from weakref import WeakKeyDictionary
 
 from crossfoot.document.scales import MONEY
-from crossfoot.pipeline.records.nature import SPENDING, is_flag, spelled
+from crossfoot.pipeline.records.nature import EMPTY, SPENDING, is_flag, spelled
 from crossfoot.question.frame import Frame
 from crossfoot.question.roles import Role
 from crossfoot.question.words import Word, resembles, stems, words
@@ -23,6 +23,8 @@ _MOST_HITS = 500
 """A word that is in more of a column's texts than this singles none of them out."""
 _LONGEST_VALUE = 200
 _JOINING = frozenset({"the", "of", "and"})
+_SEXES = {"woman": "femal", "man": "mal"}
+_OF_AGE = ("aged", "older", "younger")
 _NO_NAMES = (Role.ASKING, Role.PERIOD, Role.BASE_PERIOD, Role.RANK, Role.FIGURE, Role.UNIT)
 _ASIDE = re.compile(r"\(.*\)|\[.*\]")
 _SEARCHED: WeakKeyDictionary[Field, str] = WeakKeyDictionary()
@@ -112,6 +114,7 @@ def covers(said: Said, records: Records) -> list[tuple[Mention, ...]]:
 def _is_meant(said: Said, mention: Mention, found: Sequence[Mention]) -> bool:
     if not mention.values:
         is_spent = any(said.words[n].stem in SPENDING for n in mention.words)
+        is_spent = is_spent or (mention.field.type is Type.TIME and not mention.loose)
         return mention.is_exact or is_spent or any(map(said.names, mention.words))
     columns = (m for m in found if not m.values and m.is_exact and m.words == mention.words)
     if said.plays(mention, Role.NOUN, Role.ROWS) and any(columns):
@@ -124,7 +127,8 @@ def _is_meant(said: Said, mention: Mention, found: Sequence[Mention]) -> bool:
         is_capital = min(mention.words) > 0 and said.text(mention.words) in mention.values
         is_letter = is_capital and said.text(mention.words) not in ("I", "a")
         return mention.is_exact and (is_beside or (is_letter and not has_content))
-    return mention.is_exact or any(map(said.names, mention.words))
+    telling = (n for n in mention.words if said.words[n].stem not in EMPTY)
+    return mention.is_exact or any(map(said.names, telling))
 
 
 def _outdoes(other: Mention, mention: Mention, named: set[Field]) -> bool:
@@ -141,7 +145,7 @@ def _of_name(said: Said, field: Field) -> Iterator[Mention]:
     name = spelled(field)
     own = {word.stem for word in words(name) if word.content}
     core = {word.stem for word in words(_ASIDE.sub("", name)) if word.content}
-    core = {stem for stem in core if stem.upper() not in MONEY} or own
+    core = {stem for stem in core if stem.upper() not in MONEY and stem != "nam"} or own
     years = {n for n in said.dated if said.words[n].stem in own and said.words[n].stem.isdigit()}
     synonyms = [stems(each) for each in said.frame.question.glossary.synonyms(name)]
     content = [n for n, word in enumerate(said.words) if word.content and n not in years]
@@ -149,14 +153,16 @@ def _of_name(said: Said, field: Field) -> Iterator[Mention]:
 
     def meant(n: int) -> set[str]:
         stem = said.words[n].stem
+        if "age" in own and stem in _OF_AGE:
+            return {"age"}
         if stem in own or stem == whole:
             return {stem} if stem in own else core
         return {each for each in own if said.names(n) and _is_like(stem, each)}
 
     for run in _runs(content, [bool(meant(n)) for n in content]):
         covered = set().union(*map(meant, run)) | {said.words[n].stem for n in years}
-        loose = any(said.words[n].stem not in (*own, whole) for n in run)
-        if covered & core:
+        loose = any(said.words[n].stem not in (*own, whole, *_OF_AGE) for n in run)
+        if covered & core or covered == {"nam"}:
             yield Mention(
                 frozenset({*run, *years}), field, (), len(covered & core) / len(core), loose
             )
@@ -211,6 +217,8 @@ def _of_value(said: Said, field: Field, text: str) -> Iterator[Mention]:
         stem = said.words[n].stem
         if stem in core or said.text([n]).casefold() == text.casefold():
             return {stem} if stem in core else core
+        if _SEXES.get(stem) in core:
+            return {_SEXES[stem]}
         return {each for each in core if said.names(n) and _is_misspelt(stem, each)}
 
     for run in _runs(positions, [bool(meant(n)) for n in positions]):
@@ -218,7 +226,7 @@ def _of_value(said: Said, field: Field, text: str) -> Iterator[Mention]:
         if not said.words[run[0]].content and said.words[run[0]].stem != own[0]:
             run = run[1:]
         if run:
-            loose = any(said.words[n].stem not in core for n in run)
+            loose = any(said.words[n].stem not in (*core, *_SEXES) for n in run)
             loose = loose and said.text(run).casefold() != text.casefold()
             coverage = len(set().union(*map(meant, run))) / len(core)
             yield Mention(frozenset(run), field, (text,), coverage, loose)
@@ -235,8 +243,8 @@ def _candidates(said: Said, field: Field) -> list[str]:
     texts = [field.texts[n] for n in field.used.tolist()] if len(field.texts) <= _MOST_HITS else []
     if not texts:
         if field not in _SEARCHED:
-            own = (field.texts[n].replace("\n", " ") for n in field.used.tolist())
-            _SEARCHED[field] = "\n".join(("", *own, ""))
+            own = map(field.texts.__getitem__, field.used.tolist())
+            _SEARCHED[field] = "\0".join(("", *own, ""))
         texts = list(_holding(_SEARCHED[field], said))
     return [text for text in dict.fromkeys(texts) if 0 < len(text) <= _LONGEST_VALUE]
 
@@ -248,11 +256,12 @@ def _holding(lines: str, said: Said) -> Iterator[str]:
     starts = [_start(said.words[n], said.text([n])) for n in content]
     # A value is found whole even where each of its words is in very many others.
     spans = (said.text([a, b]) for a in content for b in content if 0 <= b - a < 5)
-    for wanted in dict.fromkeys((*starts, *(f"\n{span.lower()}\n" for span in spans))):
-        hits = list(islice(re.finditer(re.escape(wanted), lower), _MOST_HITS))
+    for wanted in dict.fromkeys((*starts, *(f"\0{span.lower()}\0" for span in spans))):
+        found = re.finditer(re.escape(wanted), lower) if wanted in lower else ()
+        hits = list(islice(found, _MOST_HITS))
         for hit in hits if len(hits) < _MOST_HITS else ():
             inside = hit.start() + 1
-            yield lines[lower.rfind("\n", 0, inside) + 1 : lower.find("\n", inside)]
+            yield lines[lower.rfind("\0", 0, inside) + 1 : lower.find("\0", inside)]
 
 
 def _start(word: Word, typed: str) -> str:

@@ -23,6 +23,10 @@ ADVERSE = stems("adverse unfavourable unfavorable")
 FAVOURABLE = stems("favourable favorable")
 COSTS = stems("cost expense expenditure spend spending")
 INCOME = stems("revenue sales turnover income receipts")
+EMPTY = ADDING | ACTUAL | ADVERSE | FAVOURABLE | LEFT
+EMPTY |= stems("number amount count value rows records entries all one figure per")
+EMPTY |= stems("table chart list listed data dataset file sheet column")
+"""Words that a name may take in without meaning any more."""
 
 RATES = stems(
     "rate ratio percent % average avg mean median per each margin share index score rating age "
@@ -34,7 +38,9 @@ BALANCES = stems(
     "closing opening close level assets liabilities debt hand subscribers"
 )
 MOVES = stems("change movement added new")
-_NAMES = stems("id no number num code ref reference rank zip postcode sku key index pos position")
+_NAMES = stems(
+    "id no number num code ref reference rank zip postcode sku key index pos position centre"
+)
 _DOCUMENTS = stems("order invoice account ticket transaction week round day month quarter place")
 _YES, _NO = ("yes", "y", "true", "1"), ("no", "n", "false", "0")
 

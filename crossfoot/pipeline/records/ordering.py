@@ -10,7 +10,7 @@ from crossfoot.question.task import Answer, Gather, Manner
 from crossfoot.records.model import Field, Type
 
 _ENDS = {"first": "first", "earliest": "first", "last": "last", "latest": "last"}
-_ENDS |= {"recent": "last", "recently": "last"}
+_ENDS |= {"recent": "last", "recently": "last", "clos": "last"}
 _LISTED_ENDS = {"top": "first", "bottom": "last"}
 _BESIDE = {"next": "next", "after": "next", "below": "next", "follow": "next"}
 _BESIDE |= {"previous": "previous", "befor": "previous", "abov": "previous", "prior": "previous"}
@@ -21,10 +21,9 @@ def in_order(request: Request) -> Iterator[tuple[Term, Field, tuple[str, ...]]]:
     task, said = request.task, request.said
     is_gathered = task.gather not in (Gather.NONE, Gather.WHICH, Gather.LABELS, Gather.EXTREME)
     is_plain = task.answer in (Answer.LABEL, Answer.NUMBER) and task.manner is not Manner.COUNTED
-    if is_gathered or not is_plain or task.move or request.figures or said.frame.rank:
+    if is_gathered or not is_plain or task.move or request.bounds or said.frame.rank:
         return
-    taken = {n for mention in request.cover for n in mention.words} | request.dated
-    words = [word.stem for n, word in enumerate(said.words) if n not in taken]
+    words = [stem for stem, _ in request.free]
     ends = _ENDS | ({} if request.numbers else _LISTED_ENDS)
     beside = {_BESIDE[stem] for stem in words if stem in _BESIDE} if not request.periods else set()
     operations = beside or {ends[stem] for stem in words if stem in ends}

@@ -11,6 +11,7 @@ from crossfoot.document.model import Document
 from crossfoot.executor.rows import Rows
 from crossfoot.executor.trace import Trace, TracedStep
 from crossfoot.pipeline.objections import Review
+from crossfoot.pipeline.records import cues
 from crossfoot.pipeline.records.measures import Measure
 from crossfoot.pipeline.records.nature import (
     ADDING,
@@ -53,6 +54,8 @@ class Plan:
     unused: int
     """How many columns the question names that the program has no part for."""
     covers: int
+    is_timed: bool
+    """Whether it groups or answers by a column of time."""
 
 
 class RecordsReview(Review):
@@ -73,11 +76,23 @@ class RecordsReview(Review):
     def is_sound(self) -> bool:
         """Whether every word that names something was linked, and to just that."""
         request = self.plan.request
-        is_linked = not request.foreign and all(each.is_exact for each in request.cover)
+        is_linked = not request.foreign and request.is_exact
         is_plain = not (self.plan.unused or self.objection or self._left(ORDERING | _RELATING))
         is_chosen = any(measure.marks.get("among") for measure in self.plan.measures)
         is_chosen = is_chosen or "key guessed" in request.marks
-        return is_linked and is_plain and not is_chosen and bool(request.cover)
+        is_chosen = is_chosen or bool(request.periods and request.clock.is_chosen)
+        is_chosen = is_chosen or self._is_unranked
+        is_about = request.cover or request.has(stems("rows records entries"))
+        return is_linked and is_plain and not is_chosen and bool(is_about)
+
+    @property
+    def _is_unranked(self) -> bool:
+        """Whether it ranks, though no word says which end is wanted."""
+        done = {step.operation.removeprefix("arg") for step in self.trace.steps}
+        ends = (
+            cues.HIGH | cues.LOW | stems("top bottom more less higher lower fewer peak best worst")
+        )
+        return bool(done & {"max", "min", "top", "bottom"}) and not self.plan.request.has(ends)
 
     @cached_property
     def gathered(self) -> list[tuple[str, Rows]]:
@@ -91,7 +106,7 @@ class RecordsReview(Review):
 
     def _objections(self) -> Iterator[str | None]:
         frame, request = self.frame, self.plan.request
-        if frame.task.answer is Answer.PROSE or frame.defining:
+        if request.task.answer is Answer.PROSE or frame.defining:
             yield "The question asks for more than rows can be kept and added for."
         if frame.rank and not any(
             step.operation.endswith(("est", "top", "bottom")) for step in self.trace.steps
@@ -101,6 +116,12 @@ class RecordsReview(Review):
             yield "No row matches."
         if "latest" in request.marks and "end" not in self.plan.marks:
             yield "No reading keeps only the latest rows. Name a date."
+        done = {step.operation for step in self.trace.steps}
+        for word in cues.undone(request.free, done, request.task):
+            yield f'No reading makes use of "{word}".'
+        is_grouped = "periods" in done or self.plan.is_timed or request.task.move
+        if request.unit and request.clock.fields and not (is_grouped or request.periods):
+            yield f"No reading goes by {request.unit}."
         yield self._wrong_unit()
         currency = currency_column(request.records)
         called = frozenset(request.said.words[n].stem for n in request.unlinked)
@@ -122,18 +143,26 @@ class RecordsReview(Review):
         return None
 
     def _left(self, wanted: frozenset[str]) -> int:
-        """How many such words of the question nothing was linked to."""
-        request = self.plan.request
-        said, taken = request.said, {n for mention in request.cover for n in mention.words}
-        taken |= request.accounted
-        wanted -= ORDERING if {"end", "beside"} & set(self.plan.marks) else frozenset()
-        return sum(w.stem in wanted and n not in taken for n, w in enumerate(said.words))
+        """How many such words of the question have no part in the program."""
+        request, task = self.plan.request, self.plan.request.task
+        taken = {"abov", "below", "than"} if task.join or task.move else set()
+        taken |= (
+            {"top", "bottom"} if task.gather and (request.numbers or self.frame.rank) else set()
+        )
+        taken |= {"different"} if task.gather is Gather.DISTINCT else set()
+        taken |= {"other", "than"} if request.dropped else set()
+        taken |= ORDERING if {"end", "beside"} & set(self.plan.marks) else set()
+        return sum(stem in wanted - taken for stem, _ in request.free)
 
     def features(self) -> Iterator[tuple[str, float]]:
-        plan, request, task = self.plan, self.plan.request, self.frame.task
+        plan, request, task = self.plan, self.plan.request, self.plan.request.task
         said, values = request.said, request.values
         roles = [said.roles[n] for n in request.foreign]
-        columns = [mention for mention in request.cover if not mention.values]
+        columns = [
+            mention
+            for mention in request.cover
+            if not (mention.values or mention in request.row_names)
+        ]
         is_counted = not plan.measures[0].fields
         measuring = sum(role in (Role.MEASURE, Role.BASE, Role.TESTED) for role in roles)
         is_named = not plan.measures[0].marks.keys() - {"budgeted"}
@@ -158,15 +187,16 @@ class RecordsReview(Review):
         starts = {min(mention.words) for mention in columns}
         yield "word before the column", any(n + 1 in starts for n in request.foreign)
         yield "unused columns", min(plan.unused, 2)
-        yield "unkept", not (values or request.periods or request.conditions or request.figures)
-        yield "tested", bool(request.figures)
-        yield "untested figure", bool(request.figures) and not task.test
-        yield "test without a figure", bool(task.test) and not request.figures and not task.join
+        yield "unkept", not (values or request.periods or request.conditions or request.bounds)
+        yield "tested", bool(request.bounds)
+        yield "bare count", is_counted and bool(request.foreign) and len(self.trace.steps) == 1
+        yield "test without a figure", bool(task.test) and not request.bounds and not task.join
         yield "dated", bool(request.periods)
         yield "date chosen", bool(request.periods) and request.clock.is_chosen
         yield "order words", min(self._left(ORDERING), 1)
         yield "relating words", min(self._left(_RELATING), 2)
         yield "free", task.manner is Manner.FREE
+        yield "unranked", self._is_unranked
         yield "compared", bool(task.join or task.move)
         yield "chooses", task.gather in (Gather.WHICH, Gather.EXTREME)
         yield "certainty", self.frame.certainty

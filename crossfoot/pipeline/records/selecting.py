@@ -11,6 +11,7 @@ from crossfoot.grammar.errors import ProgramError, WrongKindError
 from crossfoot.pipeline.executing import executed
 from crossfoot.pipeline.features import Features
 from crossfoot.pipeline.readings import Reading, result_of
+from crossfoot.pipeline.records import cues
 from crossfoot.pipeline.records.accounts import Accounts, AccountsReview, Bookkeeper, takes_a_plan
 from crossfoot.pipeline.records.filters import Refusal
 from crossfoot.pipeline.records.measures import Encode, Measure, measures
@@ -20,7 +21,7 @@ from crossfoot.pipeline.records.planning import Planner
 from crossfoot.pipeline.records.request import Request
 from crossfoot.pipeline.records.review import Plan, RecordsReview
 from crossfoot.question.frame import Frame
-from crossfoot.question.task import Across, Answer, Gather, Within
+from crossfoot.question.task import Across, Answer, Gather, Join, Move, Within
 from crossfoot.records.model import Field, Records
 
 MOST_READINGS = 5
@@ -137,17 +138,8 @@ class Selection:
         task = request.task
         for term, field, marks in in_order(request):
             yield term, _plan(request, (Measure((field,)),), {field}, marks, count)
-        is_text = task.answer is Answer.LABEL or (task.answer is Answer.NUMBER and request.nouns)
-        is_text = is_text and not (
-            task.join or task.move or task.manner or task.within is Within.COUNT
-        )
-        is_text = is_text and task.across is not Across.NAMED
         choices = list(measures(request, self._encode))
-        if (
-            is_text
-            and not request.numbers
-            and task.gather in (Gather.NONE, Gather.WHICH, Gather.LABELS)
-        ):
+        if _asks_for_text(request):
             planner = Planner(request, (Measure(),))
             for term, marks in planner.texts():
                 yield term, _plan(request, (Measure(),), planner.used, marks, count)
@@ -162,18 +154,30 @@ class Selection:
         try:
             trace = executed(program_of(term), document, frame)
         except _TELLING as error:
-            is_linked = request.cover and not request.foreign and not plan.unused
+            is_linked = request.cover and not (request.foreign or plan.unused or request.marks)
             is_first = not (self._reviews or self._failure) and "text" not in plan.marks
-            if is_linked and is_first and all(each.is_exact for each in request.cover):
+            if is_linked and is_first and request.is_exact:
                 self._failure = f"{error.cause[0].upper()}{error.cause[1:]}"
             return
         except ProgramError:
             return
+        is_relative = request.task.join is Join.SHARE or request.task.move is Move.GROWTH
+        if is_relative and trace.steps[-1].operation == "divide":
+            trace = trace.with_unit("percent")
         if "listed" in plan.marks and len(trace.steps[-1].members or ()) == 1:
             return
         trace = _noting(trace, [measure.note for measure in plan.measures if measure.note])
         review = RecordsReview(document, frame, trace, plan)
         self._reviews.setdefault(result_of(trace), []).append(review)
+
+
+def _asks_for_text(request: Request) -> bool:
+    task = request.task
+    is_named = task.answer is Answer.LABEL or (task.answer is Answer.NUMBER and request.nouns)
+    is_worked = task.join or task.move or task.manner or task.across is Across.NAMED
+    is_ranked = task.within is Within.COUNT or request.has(cues.HIGH | cues.LOW)
+    is_plain = task.gather in (Gather.NONE, Gather.WHICH, Gather.LABELS) and not request.numbers
+    return bool(is_named) and is_plain and not (is_worked or is_ranked)
 
 
 def _noting(trace: Trace, notes: Sequence[str]) -> Trace:
@@ -189,11 +193,12 @@ def _plan(
     count: int,
 ) -> Plan:
     used = keys | {field for measure in chosen for field in measure.fields}
-    used |= {request.tested.field} if request.tested else set()
+    used |= {m.field for m in (request.picking, *(b.tested for b in request.bounds)) if m}
     used |= set(request.clock.fields) if "end" in marks else set()
     mentions = (*request.nouns, *request.numbers)
     named = (m for m in mentions if m.is_exact or any(map(request.said.names, m.words)))
-    return Plan(request, chosen, marks, sum(m.field not in used for m in named), count)
+    unused = sum(mention.field not in used for mention in named)
+    return Plan(request, chosen, marks, unused, count, not keys.isdisjoint(request.clock.fields))
 
 
 def _best(reviews: Sequence[Reviewed]) -> Reviewed:

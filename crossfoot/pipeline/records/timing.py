@@ -28,7 +28,7 @@ class Clock:
 
     def __init__(self, records: Records, calendar: Calendar, named: Sequence[Field]) -> None:
         self._calendar = calendar
-        fields = sorted(records.of_type(Type.TIME, Type.YEAR), key=lambda f: f not in named)
+        fields = sorted(records.of_type(Type.TIME, Type.YEAR), key=[*named, *records.fields].index)
         dates = [f for f in fields if f.type is Type.TIME and any(w.year for w in self._whens(f))]
         years = [field for field in fields if field.type is Type.YEAR]
         parts = [field for field in fields if field not in (*dates, *years)]
@@ -41,7 +41,7 @@ class Clock:
             (f for f in records.of_type(Type.NUMBER) if name_of(f) == {"month"}), None
         )
         rivals = dates or years
-        self.is_chosen = len(rivals) > 1 and rivals[0] not in named
+        self.is_chosen = len(rivals) > 1 and sum(field in named for field in rivals) != 1
 
     @property
     def fields(self) -> list[Field]:
