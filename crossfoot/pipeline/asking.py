@@ -65,6 +65,14 @@ def ask(
     check_question(document, question, min_confidence)
     if not isinstance(after, Answer | None):
         raise CrossfootError(f"after takes an Answer, not {type(after).__name__}. Pass the last.")
+    hearer, document = hearer_for(document, min_confidence, model, glossary)
+    return in_turn(hearer, document, hearer.read(" ".join(question.split())), after)
+
+
+def hearer_for(
+    document: Document, min_confidence: float | None, model: Folder | None, glossary: Folder | None
+) -> tuple[Hearer, Document]:
+    """Also the document as the model's own tagger reads it."""
     loaded = load_model(model)
     if loaded.tagger and not document.reports:
         document = tagged_by(document, loaded.tagger)
@@ -75,7 +83,7 @@ def ask(
         loaded.judge.threshold,
         loaded.reader.asking,
     )
-    return in_turn(hearer, document, hearer.read(" ".join(question.split())), after)
+    return hearer, document
 
 
 def _of_one_report(model: Model, least: float | None, document: Document, frame: Frame) -> Answer:
@@ -120,6 +128,10 @@ def check_question(document: object, question: object, min_confidence: object) -
             f"The question has {len(question):,} characters; the limit is {LONGEST_QUESTION:,}. "
             "Pass background as text, and ask one thing at a time."
         )
+    check_confidence(min_confidence)
+
+
+def check_confidence(min_confidence: object) -> None:
     if min_confidence is not None and not (
         isinstance(min_confidence, int | float) and 0 <= min_confidence <= 1
     ):
