@@ -22,6 +22,9 @@ def coverage_of(
     open_ones = {each.printed for each in relations if each.kind in _FOOTINGS} - footed
     document, unchecked, unfooted, count, reached = figures.document, [], [], 0, 0
     for table in document.tables:
+        if table.is_long:
+            unchecked += [table] * all(each.within is not table for each in footed)
+            continue
         own = [figures[cell] for cell in table.cells if cell.value]
         inside = sum(figure in covered for figure in own)
         count, reached = count + len(own), reached + inside

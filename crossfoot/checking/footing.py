@@ -54,7 +54,7 @@ class _Footing:
     def sum(self, cell: Cell) -> Sum | None:
         if cell.value is None:
             return None
-        parts = list(self._parts(self.total, cell))
+        parts = list(self._parts(self.total, cell.row, cell.column))
         if any(part.value is None and (part.unreadable or not part.missing) for _, part in parts):
             return None
         terms = tuple((sign, self.figures[part]) for sign, part in parts if part.value is not None)
@@ -69,15 +69,19 @@ class _Footing:
             kind = Kind.ROLL_FORWARD
         return Sum(kind, self.figures[cell], terms, len(scales) == 1 and len(units) < 2)
 
-    def _parts(self, total: Total, whole: Cell) -> Iterator[tuple[int, Cell]]:
-        """A subtotal that is printed in some columns only is its own parts in the others."""
+    def _parts(self, total: Total, row: int, column: int) -> Iterator[tuple[int, Cell]]:
+        """A subtotal that is left blank here stands for its own parts, down or across."""
         for sign, index in total.parts:
-            at = (whole.row, index) if total.across else (index, whole.column)
-            part, inner = self.table.at(*at), self.totals.get((total.across, index))
-            if inner and part is None:
-                yield from ((sign * own, each) for own, each in self._parts(inner, whole))
-            elif part:
+            at = (row, index) if total.across else (index, column)
+            if part := self.table.at(*at):
                 yield sign, part
+            elif inner := self.totals.get((total.across, index)):
+                if (inner.parts[0][1] < index) == (index < total.whole):
+                    yield from ((sign * own, each) for own, each in self._parts(inner, *at))
+            elif not total.across and (inner := self.totals.get((True, column))):
+                cells = (self.table.at(index, other) for _, other in inner.parts)
+                if all(own > 0 for own, _ in inner.parts):
+                    yield from ((sign, each) for each in cells if each)
 
     def judged(self, sums: list[Sum]) -> Iterator[Sum]:
         held = [each for each in sums if each.holds]

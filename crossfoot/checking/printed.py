@@ -93,6 +93,12 @@ def in_table(table: Table) -> dict[Spot, Printed]:
     return figures
 
 
+def as_printed(item: Cell | Figure, within: Table | Sentence) -> Printed:
+    """By itself, to its last digit."""
+    value, digits, step = _digits(item)
+    return Printed(item, within, value, digits, step, step / 2)
+
+
 def in_sentence(figure: Figure, sentence: Sentence) -> Printed:
     """A writer's "$300 million" may be anything that rounds to it."""
     value, digits, step = _digits(figure)

@@ -126,13 +126,17 @@ class _Ratios:
             for bottom in bottoms
             if top != bottom
         }
+        for new, old in permutations(above[:2], 2):
+            rules["growth", new, old, None] = partial(self._down, new, old, growth=True)
         for step in (1, -1) if above else ():
             rules["growth", above[0], step] = partial(self._growth, above[0], step)
         return followed(Targets(targets, named=bool(_OF_SALES.search(label))), rules, taken)
 
-    def _down(self, top: int, bottom: int, target: Printed) -> Relation | None:
+    def _down(
+        self, top: int, bottom: int, target: Printed, growth: bool = False
+    ) -> Relation | None:
         column = target.spot[2]
-        return ratio(target, self._amount(top, column), self._amount(bottom, column))
+        return ratio(target, self._amount(top, column), self._amount(bottom, column), growth)
 
     def _growth(self, row: int, step: int, target: Printed) -> Relation | None:
         at = self.columns.index(target.spot[2])

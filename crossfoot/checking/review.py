@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 from crossfoot.document.model import Document, Table
 from crossfoot.executor.trace import Source, Trace, json_value
-from crossfoot.explain.review_words import headline
+from crossfoot.explain.review_words import claims_headline, headline
+from crossfoot.pipeline.result import Answer
 
 FORMAT_VERSION = 1
 
 Record = dict[str, Any]
+Verdict = Literal["agrees", "differs", "unknown"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,12 +74,41 @@ class Finding:
         return f"<Finding {self.kind}: {self.message!r}>"
 
 
+@dataclass(frozen=True, repr=False)
+class Claim:
+    """One figure of a memo, set against its reports."""
+
+    sentence: str
+    """For a cell, its headers."""
+    source: Source | None
+    """Where the memo prints it. None for a bare "rose" or "fell"."""
+    verdict: Verdict
+    answer: Answer
+    """What the reports give, with the workings; or why they give nothing."""
+
+    @property
+    def figure(self) -> str | None:
+        return self.source.item.raw if self.source else None
+
+    def to_dict(self) -> Record:
+        return {
+            "sentence": self.sentence,
+            "figure": self.figure,
+            "verdict": self.verdict,
+            "answer": self.answer.to_dict(),
+            "source": self.source.to_dict() if self.source else None,
+        }
+
+    def __repr__(self) -> str:
+        return f"<Claim {self.figure or self.sentence!r} {self.verdict}>"
+
+
 @dataclass(frozen=True)
 class Coverage:
     relations: Mapping[str, int]
     """How many of each kind held or failed."""
     figures: int
-    """In the tables, nils aside."""
+    """In the tables, but for nils and for long records."""
     figures_checked: int
     unchecked_tables: tuple[Table, ...] = field(repr=False)
     """Those with figures, of which none could be checked."""
@@ -101,6 +132,17 @@ class Review:
     document: Document
     findings: tuple[Finding, ...]
     coverage: Coverage
+    claims: tuple[Claim, ...] | None = None
+    """None unless it was checked against reports."""
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether nothing at all could be settled."""
+        return not self.checked and all(each.verdict == "unknown" for each in self.claims or ())
+
+    @property
+    def found_something(self) -> bool:
+        return bool(self.findings) or any(each.verdict == "differs" for each in self.claims or ())
 
     @property
     def checked(self) -> int:
@@ -109,16 +151,22 @@ class Review:
 
     def to_dict(self) -> Record:
         """Only what `json.dumps` takes."""
+        claims = {} if self.claims is None else {"claims": [c.to_dict() for c in self.claims]}
         return {
             "version": FORMAT_VERSION,
             "file": self.document.name or None,
             "checked": self.checked,
             "findings": [finding.to_dict() for finding in self.findings],
             "coverage": self.coverage.to_dict(),
+            **claims,
         }
 
     def __str__(self) -> str:
-        return headline(len(self.findings), self.checked)
+        own = headline(len(self.findings), self.checked)
+        if self.claims is None:
+            return own
+        verdicts = claims_headline([claim.verdict for claim in self.claims])
+        return f"{verdicts}. {own} of its own figures" if self.findings else verdicts
 
     def __repr__(self) -> str:
         return f"<Review {self}>"

@@ -55,7 +55,11 @@ def followed(targets: Targets, rules: Rules, taken: set[object]) -> Iterator[Rel
             yield each
         elif not _is_nudged(each) and (targets.plain or not _follows_another(each.printed, rules)):
             if each.miss < 1:
-                believed = 5 * each.expected.half < abs(each.expected.middle)
+                # Its operands, too, may have been rounded the other way.
+                room = 1.5 * each.expected.half
+                believed = (
+                    3 * room < abs(each.expected.middle) and each.gap > room + each.printed.half
+                )
             else:
                 believed = targets.plain or len(found) > 3
             yield replace(each, sure=sure and believed)

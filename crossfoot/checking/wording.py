@@ -16,10 +16,13 @@ from crossfoot.document.model import Sentence
 from crossfoot.document.periods import without_periods
 
 _WORDS = re.compile(r"[^\W\d]+")
-_MOVE = re.compile(r"(?:in|de)crease[ds]?|decline[ds]?|rose|fell|grew|dropped|up|down")
+_MOVE = re.compile(
+    r"(?:in|de)crease[ds]?|decline[ds]?|rose|rise|fell|fall|grew|drop(?:ped)?|up|down"
+    r"|climbed|jumped|slipped|shrank"
+)
 _LINK = re.compile(
     r"an?|the|our|its|company|s|total|consolidated|for|in|at|as|of|on|during|over|to|from|by|or|and"
-    r"|was|were|is|are|had|we|which|reported|totall?ed|amounted|reached|representing|respectively"
+    r"|was|were|is|are|had|we|which|it|they|that|this|reported|totall?ed|amounted|reached|representing|respectively"
     r"|approximately|about|compared|with|versus|vs|same|prior|previous|last|earlier|ago"
     r"|periods?|years?|quarter|fiscal|ended|ending|comparable|corresponding"
 )
@@ -65,6 +68,23 @@ def statement_in(sentence: Sentence, figures: Sequence[Printed]) -> Statement:
         roles.append((role, figure))
     clause = _CLAUSE_END.split(gaps[len(roles)])[0]
     return Statement(subject, tuple(roles), _are_links(_WORDS.findall(clause)))
+
+
+def names_nothing(words: str) -> bool:
+    """Whether they only link, and say when: "it was up", "compared with last year"."""
+    return _are_links(_WORDS.findall(without_periods(words).lower()))
+
+
+def move_in(words: str) -> str:
+    """The last of them that says that something went up or down, if any does."""
+    moves = [word for word in _WORDS.findall(words.lower()) if _MOVE.fullmatch(word)]
+    return moves[-1] if moves else ""
+
+
+def role_after(words: str, before: Role | None) -> Role | None:
+    """That of the figure which follows the words. `before` is that of the one before them."""
+    found = _WORDS.findall(without_periods(words).lower())
+    return _role([word for word in found if word not in _HEDGES], before)
 
 
 def _are_links(words: list[str]) -> bool:

@@ -43,10 +43,9 @@ def render(answer: "Answer") -> str:
     best, others = readings(answer)
     parts = list(_headline(answer, best))
     if best:
-        tables, sentences = uses(best)
+        places = marked_places(best)
         parts += [heading("Steps"), step_list(best)]
-        parts += [heading("Sources")] if tables or sentences else []
-        parts += [*map(_table, tables), *map(_sentence, sentences)]
+        parts += [heading("Sources"), *places] if places else []
     if others:
         parts += [
             heading("Other readings" if best else "Nearest readings"),
@@ -122,6 +121,11 @@ def _source(source: Source) -> str:
     name = tag("span", "cf-name", source.name)
     facts = joined([escaped(source_words(source)), escaped(source_place(source))])
     return tag("div", "cf-source", name + tag("span", "", facts))
+
+
+def marked_places(trace: Trace) -> list[str]:
+    tables, sentences = uses(trace)
+    return [*map(_table, tables), *map(_sentence, sentences)]
 
 
 def _table(use: TableUse) -> str:

@@ -1,6 +1,7 @@
 """A check as terminal lines: each finding with its program and its cells, then what was covered."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from textwrap import shorten, wrap
 from typing import TYPE_CHECKING
 
@@ -10,29 +11,53 @@ from crossfoot.document.model import Cell, Sentence
 from crossfoot.explain.document import sentence_line
 from crossfoot.explain.excerpt import around
 from crossfoot.explain.grid import draw, text
-from crossfoot.explain.review_words import also_words, coverage_words, failing, shown_places
+from crossfoot.explain.review_words import (
+    also_words,
+    claim_words,
+    coverage_words,
+    failing,
+    shown_places,
+)
 from crossfoot.explain.words import counted
-from crossfoot.explain.workings import step_lines
+from crossfoot.explain.workings import source_line, step_lines
 from crossfoot.grammar.syntax import TextRef
 
 if TYPE_CHECKING:
-    from crossfoot.checking.review import Coverage, Finding, Review
+    from crossfoot.checking.review import Claim, Coverage, Finding, Review
 
+_COLOURS = {"agrees": "green", "differs": "red", "unknown": "yellow"}
+_SOURCES = 6
 _LISTED = 40
 _LONGEST_LINE = 100
 
 
 def review_lines(review: "Review", width: int) -> Iterator[Text]:
-    style = "bold red" if review.findings else "bold green" if review.checked else "bold yellow"
+    colour = "red" if review.found_something else "yellow" if review.is_empty else "green"
     name = review.document.name
-    yield text(f"{name}: " if name else "", "bold") + text(f"{review}.", style)
+    yield text(f"{name}: " if name else "", "bold") + text(f"{review}.", f"bold {colour}")
+    for sentence, claims in groupby(review.claims or (), lambda claim: claim.sentence):
+        yield Text()
+        yield from _wrapped(sentence, width, "")
+        for claim in claims:
+            yield from map(_indented, _claim_lines(claim))
     for number, finding in enumerate(review.findings, 1):
         yield Text()
         yield from _wrapped(f"{number}. {finding.message}", width, "bold")
         yield from map(_indented, _finding_lines(finding, width - 3))
-    if review.findings:
-        yield Text()
-    yield from _coverage_lines(review.coverage, width)
+    if review.claims is None:
+        yield from [Text()] * bool(review.findings)
+        yield from _coverage_lines(review.coverage, width)
+
+
+def _claim_lines(claim: "Claim") -> Iterator[Text]:
+    verdict = text(f"{claim.verdict:9}", f"bold {_COLOURS[claim.verdict]}")
+    yield (
+        verdict + text(f"{claim.figure}  " * bool(claim.figure), "bold") + text(claim_words(claim))
+    )
+    if trace := claim.answer.trace:
+        workings = [text(trace.text, "dim")] * (len(trace.sources) > 1)
+        workings += map(source_line, trace.sources[:_SOURCES])
+        yield from (Text(" " * 9) + line for line in workings)
 
 
 def _finding_lines(finding: "Finding", width: int) -> Iterator[Text]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from crossfoot.document.model import Cell, Sentence
+from crossfoot.document.model import Cell, Figure, Sentence
 from crossfoot.executor.trace import Source
 from crossfoot.explain.markup import (
     element,
@@ -14,30 +14,58 @@ from crossfoot.explain.markup import (
     tag,
     whole_page,
 )
-from crossfoot.explain.review_words import also_words, coverage_words, failing, shown_places
+from crossfoot.explain.page import marked_places, step_list
+from crossfoot.explain.review_words import (
+    also_words,
+    claim_words,
+    coverage_words,
+    failing,
+    shown_places,
+)
 from crossfoot.explain.uses import source_words
 from crossfoot.explain.words import counted, place_words
 from crossfoot.grammar.syntax import TextRef
 
 if TYPE_CHECKING:
-    from crossfoot.checking.review import Coverage, Finding, Review
+    from crossfoot.checking.review import Claim, Coverage, Finding, Review
+
+_COLOURS = {"agrees": "cf-step2", "differs": "cf-step4", "unknown": "cf-step1"}
 
 
 def render(review: "Review") -> str:
-    kind = "cf-found" if review.findings else "" if review.checked else "cf-declined"
+    kind = "cf-found" if review.found_something else "cf-declined" * review.is_empty
     parts = [
         tag("div", "cf-question", escaped(review.document.name)),
         tag("div", f"cf-result {kind}".strip(), escaped(str(review))),
         tag("div", "cf-facts", escaped(coverage_words(review.coverage))),
     ]
+    if review.claims:
+        parts += [heading("Claims"), *map(_claim, review.claims)]
     for number, finding in enumerate(review.findings, 1):
         parts += [heading(f"Finding {number}"), *_finding(finding)]
-    return element([*parts, *_unchecked(review.coverage)])
+    return element([*parts, *(_unchecked(review.coverage) if review.claims is None else ())])
 
 
 def render_page(review: "Review") -> str:
     """`render` as a whole document, for a file."""
     return whole_page(": ".join(filter(None, (review.document.name, str(review)))), render(review))
+
+
+def _claim(claim: "Claim") -> str:
+    """The workings of one that differs stand open."""
+    colour, said = _COLOURS[claim.verdict], escaped(claim.sentence)
+    item = claim.source.item if claim.source else None
+    if isinstance(item, Figure):
+        before, after = claim.sentence[: item.start], claim.sentence[item.end :]
+        said = escaped(before) + tag("mark", colour, escaped(item.raw)) + escaped(after)
+    elif item:
+        said += " " + tag("mark", colour, escaped(item.raw))
+    summary = tag("summary", "", f"{tag('span', f'cf-chip {colour}', claim.verdict)} {said}")
+    parts = [tag("div", "cf-message", escaped(claim_words(claim)))]
+    if trace := claim.answer.trace:
+        parts += [step_list(trace), *marked_places(trace)]
+    body = tag("div", "cf-claim", "".join(parts))
+    return f"<details{' open' * (claim.verdict == 'differs')}>{summary}{body}</details>"
 
 
 def _finding(finding: "Finding") -> Iterator[str]:

@@ -1,6 +1,7 @@
 """What the terminal and the page both say of a check."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from crossfoot.document.model import Sentence, Table
@@ -9,7 +10,7 @@ from crossfoot.explain.uses import SHOWN_ROWS
 from crossfoot.explain.words import counted
 
 if TYPE_CHECKING:
-    from crossfoot.checking.review import Coverage, Finding
+    from crossfoot.checking.review import Claim, Coverage, Finding
 
 _KINDS = {
     "total": "total",
@@ -28,6 +29,20 @@ def headline(findings: int, checked: int) -> str:
         return "Nothing to check: no total, change or repeated figure was found"
     found = counted(findings, "finding") if findings else "No findings"
     return f"{found} in {counted(checked, 'check')}"
+
+
+def claims_headline(verdicts: Sequence[str]) -> str:
+    if not verdicts:
+        return "Nothing to check: it states no figure"
+    agree, differ, unknown = map(verdicts.count, ("agrees", "differs", "unknown"))
+    decided = f"{agree:,} agree{'s' * (agree == 1)}, {differ:,} differ{'s' * (differ == 1)}"
+    return f"{counted(len(verdicts), 'claim')}: {decided}, {unknown:,} unknown"
+
+
+def claim_words(claim: "Claim") -> str:
+    """What was asked of the reports, and what they say."""
+    answer = claim.answer
+    return " ".join(filter(None, (answer.question, answer.display or answer.reason)))
 
 
 def also_words(figure: Source, trace: Trace) -> str:

@@ -23,6 +23,12 @@ South | 3,223 | 52%
 West | 1,239 | 20%
 Total | 6,156 | 100%
 """
+ROWS = """
+Acres | Wheat | Oats | Rye
+March | 21,383 | 25,259 | 6,059
+June | 22,740 | 24,710 | 6,499
+Difference | 6.3% | -2.2% | 7.3%
+"""
 SUMMARY = """
 # Summary
 
@@ -32,7 +38,7 @@ Staff | 1.2 | 1.1
 """
 
 
-@pytest.mark.parametrize("table", [CHANGES, MARGINS, SHARES])
+@pytest.mark.parametrize("table", [CHANGES, MARGINS, SHARES, ROWS])
 def test_right_changes_and_percentages_are_checked(checked, table):
     review = checked(table)
     assert not review.findings and review.coverage.relations["percentage"] >= 3

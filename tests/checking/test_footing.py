@@ -191,6 +191,19 @@ def test_a_subtotal_that_only_one_column_prints_is_its_parts_in_the_others(check
     assert not review.findings and review.coverage.relations["roll_forward"] == 3
 
 
+def test_a_total_column_that_is_blank_in_some_rows_is_their_sum(checked):
+    review = checked("""
+    Equity | Total | Capital | Retained | Reserves
+    Opening balance | 62,146 | 73,812 | (214) | (11,452)
+    Shares issued | | 5,003 | |
+    Net income | 57,552 | | 57,552 |
+    Dividends | | | (52,999) |
+    Translation | 2,492 | | | 2,492
+    Closing balance | 74,194 | 78,815 | 4,339 | (8,960)
+    """)
+    assert not review.findings and review.coverage.relations["roll_forward"] == 4
+
+
 def test_a_long_ledger_is_footed_with_a_range():
     amounts = [(37 * n * n) % 9_973 + 11 for n in range(1_200)]
     rows = [["Entry", "Amount"], *([f"Entry {n}", a] for n, a in enumerate(amounts))]
@@ -200,6 +213,17 @@ def test_a_long_ledger_is_footed_with_a_range():
         to_document([*rows, ["Total", sum(amounts) + 5_011]], None)
     ).findings
     assert (finding.program, finding.difference) == ("sum(T1!B2:B1201)", 5_011)
+
+
+@pytest.mark.parametrize("slip", [0, 90_000])
+def test_records_too_long_for_cells_are_footed_to_their_last_row(slip):
+    amounts = [(37 * n * n) % 9_973 + 11 for n in range(6_000)]
+    lines = ["Customer,Amount", *(f"Shop {n % 50},{amount}" for n, amount in enumerate(amounts))]
+    review = crossfoot.check(
+        crossfoot.read("\n".join([*lines, f"Total,{sum(amounts) + slip}"]).encode())
+    )
+    assert review.checked == 1
+    assert [finding.to_dict()["difference"] for finding in review.findings] == [slip] * bool(slip)
 
 
 def test_what_could_not_be_checked_is_listed(checked):

@@ -63,3 +63,12 @@ def test_any_executor_gives_the_same_records():
 
 def test_the_repl_checks_its_report(cli):
     assert "1 finding in 2 checks" in cli("repl", "wrong.csv", stdin=":check").out
+
+
+def test_a_claim_that_differs_is_something_found(cli):
+    arguments = "check", "memo.md", "--against", "report.html"
+    result = cli(*arguments, "--json", "--html", "page.html")
+    verdicts = [claim["verdict"] for claim in json.loads(result.out)["claims"]]
+    assert (result.status, verdicts) == (1, ["agrees", "agrees", "differs", "unknown"])
+    assert Path("page.html").read_text().count("<details open>") == 1
+    assert cli(*arguments, "--html", "report.html", "--overwrite").status == 2
