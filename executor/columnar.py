@@ -108,7 +108,7 @@ def _figures(rows: Rows, work: Members) -> tuple[Rows, Whole] | None:
     rows, amounts = _filled(rows, work), rows.column.amounts
     if len(lacking := rows.taking(~amounts.present[rows.codes])):
         raise no_figure(lacking[0], work.operation, work.index)
-    codes = np.flatnonzero(np.bincount(amounts.measure_codes[rows.codes]))
+    codes = np.flatnonzero(np.bincount(amounts.measure_codes[rows.codes])).tolist()
     units, scales = ({amounts.measures[n][side] for n in codes} - {None} for side in (0, 1))
     if len(units) > 1 or len(scales) > 1 or (len(codes) > 1 and len(rows) < _FEW):
         return None

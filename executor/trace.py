@@ -291,8 +291,9 @@ class Trace:
         given = [b.members for b in step.operands if not isinstance(b.members, tuple | None)]
         if not given:
             return step.sources
-        members = step.members if step.operation in ("keep", "drop") else None
-        members = step.inputs if step.operation == "only" else members or given[0] or ()
+        members: Sequence[Bound] = given[0] or ()
+        if step.operation in ("keep", "drop", "only"):
+            members = step.inputs
         parts = (
             p
             for each in cited(members)

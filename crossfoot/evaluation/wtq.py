@@ -32,7 +32,7 @@ def matches(answers: Sequence[str], trace: Trace) -> bool:
     value = trace.value
     if isinstance(value, bool):
         value = "yes" if value else "no"
-    given = set(value) if isinstance(value, tuple) else {value}
+    given: set[Fraction | str] = set(value) if isinstance(value, tuple) else {value}
     return len(given) == len(set(answers)) and all(
         any(_same(answer, each) for each in given) for answer in answers
     )

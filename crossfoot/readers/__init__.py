@@ -38,7 +38,7 @@ def read(
     decimal: str | None = None,
     progress: Progress | None = None,
 ) -> Document:
-    """Read a report: HTML, xlsx, xls, ods, docx, a text PDF, Markdown, CSV, TSV or plain text.
+    """Read a report: HTML, xlsx, xls, ods, docx, a text PDF, Markdown, CSV, Parquet, JSON or text.
 
     In place of a path, it takes a file's bytes, an open file, or a pandas, polars or Arrow frame.
     `encoding` is needed for text that is not UTF-8, UTF-16 or Windows-1252, and `decimal` ("."

@@ -90,6 +90,9 @@ def with_store(grid: Grid) -> Grid:
     lone = sum(_is_lone(lines[row], names) for row in rows)
     if len(rows) < _FEWEST_ROWS or (lone and len(names) > 2):
         return grid
+    # A label that is left blank under another stands for that one, as in a pivot table.
+    if 3 * sum(not lines[row][min(names)] for row in rows) > len(rows):
+        return grid
     is_long = len(rows) > limits.LONG
     columns = encoded({n: clean(name) or name for n, name in names.items()}, map(lines.pop, rows))
     store = Store(columns, np.array(rows, np.intp), decimal, unreadable, is_long)
@@ -129,7 +132,17 @@ def streamed(
     limits.RECORD_ROWS.check(len(kept))
     if strays or len(kept) <= HEAD:
         return None
-    store = Store(columns, np.array(kept, np.intp), is_long=True, first_line=first_line)
+    first, *others = (
+        ~np.fromiter(map(bool, c.texts), bool, len(c.texts))[c.codes] for c in columns
+    )
+    # Words alone in the first column are notes at the end, and anywhere else headings.
+    lone = np.flatnonzero(np.all(others, axis=0)).tolist() if others[1:] else []
+    lone = [n for n in lone if _is_words(columns[0].texts[columns[0].codes[n]])]
+    size = len(kept) - len(lone)
+    if (lone and lone[0] < size) or size <= HEAD or 3 * int(first.sum()) > size:
+        return None
+    columns = tuple(replace(column, codes=column.codes[:size]) for column in columns)
+    store = Store(columns, np.array(kept[:size], np.intp), is_long=True, first_line=first_line)
     return replace(head, cells=[c for c in head.cells if c.row < kept[HEAD]], store=store)
 
 
@@ -143,7 +156,11 @@ def _with_its_decimal(grid: Grid, store: "Store") -> Grid:
 def _is_lone(line: Sequence[str], names: Mapping[int, str]) -> bool:
     """A heading or a note: words in the first column, and nothing beside them."""
     first = min(names)
-    return not any(line[first + 1 :]) and not (parse_figure(line[first]) or is_time(line[first]))
+    return not any(line[first + 1 :]) and _is_words(line[first])
+
+
+def _is_words(text: str) -> bool:
+    return not (parse_figure(text) or is_time(text))
 
 
 def with_records(table: Table, grid: Grid) -> Table:
@@ -173,7 +190,3 @@ def _unlike_records(table: Table) -> Iterator[bool]:
             len(row.path) > 1 and records.words_of(records.position(row.index) or 0) != row.path[0]
             for row in table.rows
         )
-    # A label that is left blank under another stands for that one, as in a pivot table.
-    first = records.fields[0]
-    blank = first.blank[first.codes[records.parts]]
-    yield first.type is not Type.NUMBER and 3 * int(blank.sum()) > len(blank)

@@ -1,7 +1,7 @@
 """Python's own tables: rows of values, and records."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -12,12 +12,13 @@ from typing import Any
 from crossfoot.document.model import NOWHERE, Place
 from crossfoot.document.raw import Grid, RawCell
 from crossfoot.readers import limits
-from crossfoot.readers.limits import LONG, ReadError
-from crossfoot.readers.records import HEAD, header_of, streamed
+from crossfoot.readers.limits import LONG
+from crossfoot.readers.records import HEAD, streamed
 
 # A float holds 15 decimal digits faithfully; the rest is noise, as in 0.1 + 0.2.
 _FLOAT_DIGITS = Context(prec=15)
 _TAB_BETWEEN_DIGITS = re.compile(r"(?<=\d)\t+(?=\d)")
+_PAST_THE_LIMIT = [None]
 _PANDAS_BLANKS = {"NAType", "NaTType"}
 
 
@@ -25,14 +26,24 @@ def grid_of_rows(rows: Iterable[Iterable[object]], *, header_rows: int = 0) -> G
     """Rows of strings, numbers, dates or None. Spaces before a string are its indent."""
     rest = iter(rows)
     first = [list(values) for values in islice(rest, LONG + 2)]
-    if len(first) > LONG + 1 and header_rows < 2:
-        head = _grid_of(first[: 2 * HEAD], header_rows)
-        if header_of(head.cells):
-            texts = ([_printed(value)[0] for value in values] for values in chain(first, rest))
-            if long := streamed(head, texts):
-                return long
-            raise ReadError("some row has more values than the first has names; name each column")
-    return _grid_of(chain(first, rest), header_rows)
+    if len(first) <= LONG + 1 or header_rows > 1:
+        return _grid_of(chain(first, rest), header_rows)
+    # Should they be no records after all, the rows are read again as cells, up to their limit.
+    again: list[Iterable[object]] = []
+
+    def texts() -> Iterator[list[str]]:
+        for values in map(list, chain(first, rest)):
+            if len(again) * len(first[0]) <= limits.CELLS.most:
+                again.append(values)
+            else:
+                again[-1] = _PAST_THE_LIMIT
+            yield [_printed(value)[0] for value in values]
+
+    if long := streamed(_grid_of(first[: 2 * HEAD], header_rows), texts()):
+        return long
+    if again and again[-1] is _PAST_THE_LIMIT:
+        raise limits.CELLS.error()
+    return _grid_of(chain(again, first[len(again) :], rest), header_rows)
 
 
 def _grid_of(rows: Iterable[Iterable[object]], header_rows: int) -> Grid:

@@ -145,7 +145,11 @@ class Records:
     @cached_property
     def totals(self) -> Positions:
         """The rows that add up others."""
-        return total_rows(self)
+        figures = self.of_type(Type.NUMBER)
+        keys = [field for field in self.fields if field not in figures]
+        # "Total" is also written under the numbers of the rows.
+        is_numbered = self.fields[0] in figures and len(figures) > 1
+        return total_rows(self, [self.fields[0]] * is_numbered + keys, figures)
 
     @cached_property
     def parts(self) -> Positions:

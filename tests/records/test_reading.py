@@ -93,6 +93,27 @@ def test_a_row_that_only_looks_like_a_total_counts(last):
     assert total == Fraction("37.5") + Fraction(str(last[2]))
 
 
+def test_small_numbers_that_add_up_by_chance_are_no_total():
+    rows = [["Team", "Goals"], ["Red", 10], ["Blue", 5], ["Green", 3], ["Grey", 2]]
+    assert value("max(T1!B:B)", to_document(rows, None)) == 10
+
+
+def test_a_subtotal_with_no_name_is_not_added_to_its_parts():
+    rows = [*ROWS[:3], ["", "", 30.3], *ROWS[3:], ["", "", 7.2], ["", "", 37.5]]
+    rows[1:1] = [["Bath", "Desk", 0]] * 6
+    assert value("sum(T1!C:C)", to_document(rows, None)) == Fraction("37.5")
+
+
+def test_a_note_under_long_records_is_no_row():
+    assert value("count(T1!A:A)", crossfoot.read(long_csv("Source: the till"))) == LONG + 10
+
+
+def test_labels_that_are_left_blank_under_their_group_make_no_records():
+    rows = [ROWS[0], *[["Leeds", "Desk", 1], ["", "Lamp", 2], ["", "Sofa", 4]] * (LONG // 2)]
+    (table,) = to_document(rows, None).tables
+    assert table.records is None and len(table.rows) == len(rows) - 1
+
+
 def test_a_statement_is_no_records():
     lines = [["Sales", 90], ["Fees", 10], ["Total revenue", 100], ["Costs", 70], ["Profit", 30]]
     assert to_document([["Line", "Amount"], *lines], None).tables[0].records is None

@@ -18,7 +18,15 @@ from crossfoot.question.roles import Role
 from crossfoot.question.task import Lean
 from crossfoot.readers.inputs import to_document
 
-_ASKED = ("value", "value", "value", "spent", "over_budget", "variance", "under_variance")
+_ASKED: tuple[str, ...] = (
+    "value",
+    "value",
+    "value",
+    "spent",
+    "over_budget",
+    "variance",
+    "under_variance",
+)
 _ASKED += ("variance_percent", "budget_used")
 
 

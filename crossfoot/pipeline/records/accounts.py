@@ -134,7 +134,7 @@ class Bookkeeper:
 
     def entry(self) -> Entry | None:
         said, task, frame = self._said, self._task, self._said.frame
-        is_beyond = frame.figures or frame.excluded or frame.defining or frame.unread_periods
+        is_beyond = any((frame.figures, frame.excluded, frame.defining, frame.unread_periods))
         is_beyond = is_beyond or said.has(cues.BEYOND_REACH - stems("end start"))
         if is_beyond or task.manner is Manner.FREE or (task.join and not self._compares):
             return None
@@ -152,7 +152,7 @@ class Bookkeeper:
             return None
         term = self._of_rows(rows) if task.across is Across.MEMBERS else self._of_row(rows[0])
         notes = tuple(dict.fromkeys(self._notes))
-        return term and Entry(term, len(left), bool(frame.question.periods), notes)
+        return Entry(term, len(left), bool(frame.question.periods), notes) if term else None
 
     def _rows(self) -> tuple[list[Row], frozenset[str]]:
         """The line that is named; or the lines to choose among. Also the words that name them."""
@@ -174,7 +174,7 @@ class Bookkeeper:
                     found.append(((len(core - COSTS), not n, len(whole & asked)), row, whole))
         best = max((rank for rank, _, _ in found), default=None)
         chosen = {row: whole for rank, row, whole in found if rank == best}
-        return (list(chosen), *chosen.values()) if len(chosen) == 1 else ([], frozenset())
+        return (list(chosen), min(chosen.values())) if len(chosen) == 1 else ([], frozenset())
 
     def _of_row(self, row: Row) -> Term | None:
         task, high = self._task, self._task.lean is Lean.HIGH
