@@ -120,6 +120,25 @@ def test_balances_and_currencies_are_not_added():
     assert ask(rows, "total [amount|MEASURE] in [EUR|UNIT]").value == 14
 
 
+def test_unlike_rows_are_not_added():
+    rows = [["Period", "Sales"], ["Q1 2024", 5], ["Q2 2024", 7], ["H1 2024", 12], ["Q3 2024", 1]]
+    assert "different lengths" in ask(rows, "[sales|MEASURE] [in 2024|PERIOD]")
+    rows = [["Year", "Sales"], [2022, 5], [2023, 7], [2024, 9]]
+    assert "series over time" in ask(rows, "[sales|MEASURE]")
+    assert ask(rows, "total [sales|MEASURE]").value == 21
+    rows = [
+        ["City", "Metric", "Value"],
+        ["York", "Staff", 5],
+        ["York", "Rent", 80],
+        ["Hull", "Rent", 9],
+    ]
+    assert 'differ in "Metric"' in ask(rows, "[value|MEASURE] in [York|SCOPE]")
+
+
+def test_a_value_that_the_frame_took_for_an_aside_is_not_passed_over():
+    assert 'use of "Hull"' in ask(SALES, "[net sales|MEASURE] [over at Hull|ASIDE]")
+
+
 def test_a_column_of_scenarios_defaults_to_actuals():
     rows = [["Team", "Version", "Amount"], ["Ops", "Budget", 50], ["Ops", "Actual", 62]]
     rows += [["Legal", "Budget", 20], ["Legal", "Actual", 11]]

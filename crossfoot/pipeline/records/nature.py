@@ -42,6 +42,9 @@ _NAMES = stems(
     "id no number num code ref reference rank zip postcode sku key index pos position centre"
 )
 _DOCUMENTS = stems("order invoice account ticket transaction week round day month quarter place")
+_OF_MEASURES = [
+    stems(name) for name in ("metric", "measure", "indicator", "variable", "uom", "kpi")
+]
 _YES, _NO = ("yes", "y", "true", "1"), ("no", "n", "false", "0")
 
 
@@ -116,6 +119,11 @@ def currency_column(records: Records) -> Field | None:
         ):
             return field
     return None
+
+
+def measure_columns(records: Records) -> list[Field]:
+    """Those that say what each row's figure is a figure of, as in a table in long form."""
+    return [field for field in records.of_type(Type.TEXT) if name_of(field) in _OF_MEASURES]
 
 
 def scenario_column(records: Records) -> Field | None:

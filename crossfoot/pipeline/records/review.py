@@ -20,6 +20,7 @@ from crossfoot.pipeline.records.nature import (
     Nature,
     currency_column,
     is_money,
+    measure_columns,
     name_of,
     nature_of,
 )
@@ -54,8 +55,8 @@ class Plan:
     unused: int
     """How many columns the question names that the program has no part for."""
     covers: int
-    is_timed: bool
-    """Whether it groups or answers by a column of time."""
+    keys: frozenset[Field]
+    """The columns that it groups or answers by."""
 
 
 class RecordsReview(Review):
@@ -119,19 +120,37 @@ class RecordsReview(Review):
         done = {step.operation for step in self.trace.steps}
         for word in cues.undone(request.free, done, request.task):
             yield f'No reading makes use of "{word}".'
-        is_grouped = "periods" in done or self.plan.is_timed or request.task.move
+        is_grouped = (
+            "periods" in done or request.task.move or self.plan.keys & {*request.clock.fields}
+        )
         if request.unit and request.clock.fields and not (is_grouped or request.periods):
             yield f"No reading goes by {request.unit}."
         yield self._wrong_unit()
-        currency = currency_column(request.records)
+        yield self.mixture
         called = frozenset(request.said.words[n].stem for n in request.unlinked)
         for operation, rows in self.gathered:
-            own = rows.column
+            if operation == "sum":
+                yield _overlap(rows, request)
             if operation == "sum" and not rows.make:
-                yield self._unaddable(rows, nature_of(own, called))
+                yield self._unaddable(rows, nature_of(rows.column, called))
+            if operation == "sum" and is_a_series(request) and _is_one_a_period(rows, request):
+                yield "The rows are a series over time. Name a period, or ask for their total."
+
+    @cached_property
+    def mixture(self) -> str | None:
+        """Why the rows are of unlike things, which no other reading may gather either."""
+        records = self.plan.request.records
+        currency, measures = currency_column(records), measure_columns(records)
+        for operation, rows in self.gathered:
+            own = rows.column
             is_amount = rows.make or is_money(own) or not name_of(own) & (QUANTITIES | RATES)
-            if currency and is_amount and operation in _MIXING and _differ(currency, rows):
-                yield f'The rows differ in "{currency.name}". Ask about one at a time.'
+            fields = [currency, *measures] if currency and is_amount else measures
+            for field in fields if operation in _MIXING else ():
+                # Groups by that very column are each of one thing.
+                is_key = operation.endswith("_by") and field in self.plan.keys
+                if _differ(field, rows) and not (is_key and self.trace.labels):
+                    return f'The rows differ in "{field.name}". Ask about one at a time.'
+        return None
 
     def _unaddable(self, rows: Rows, nature: Nature) -> str | None:
         name, request = rows.column.name, self.plan.request
@@ -219,6 +238,32 @@ class RecordsReview(Review):
         yield from ((mark, 1) for mark in (*plan.marks, *request.marks))
         for measure in plan.measures:
             yield from ((name.replace("_", " "), value) for name, value in measure.marks.items())
+
+
+def is_a_series(request: Request) -> bool:
+    """Whether a question with no period may mean the latest, as it would of a report."""
+    clock, task = request.clock, request.task
+    is_bare = not (request.periods or request.bounds or task.gather or request.has(ADDING))
+    is_coarse = clock.dates is None or not request.records.of_type(Type.TEXT)
+    days = (when and when.day for field in clock.fields for when in clock.whens_of(field))
+    is_coarse = is_coarse or not any(days)
+    return is_bare and bool(clock.fields) and is_coarse
+
+
+def _is_one_a_period(rows: Rows, request: Request) -> bool:
+    codes = np.stack([field.codes[rows.positions] for field in request.clock.fields])
+    return bool(np.unique(codes, axis=1).shape[1] == len(rows))
+
+
+def _overlap(rows: Rows, request: Request) -> str | None:
+    """A year that is listed among its quarters would be counted twice."""
+    for field in request.clock.fields:
+        whens, codes = request.clock.whens_of(field), np.unique(field.codes[rows.positions])
+        own = (whens[code] for code in codes.tolist() if field.texts[code])
+        kinds = {w and (bool(w.month), bool(w.quarter), bool(w.half), w.to_date) for w in own}
+        if len(kinds - ({None} if field is request.clock.dates else set())) > 1:
+            return f'The rows are of periods of different lengths in "{field.name}". Name one.'
+    return None
 
 
 def _differ(field: Field, rows: Rows) -> bool:

@@ -19,8 +19,8 @@ from crossfoot.pipeline.records.mentions import Said, covers
 from crossfoot.pipeline.records.ordering import in_order
 from crossfoot.pipeline.records.planning import Planner
 from crossfoot.pipeline.records.request import Request
-from crossfoot.pipeline.records.review import Plan, RecordsReview
-from crossfoot.question.frame import Frame
+from crossfoot.pipeline.records.review import Plan, RecordsReview, is_a_series
+from crossfoot.question.frame import Frame, plain_frame
 from crossfoot.question.task import Across, Answer, Gather, Join, Move, Within
 from crossfoot.records.model import Field, Records
 
@@ -125,7 +125,14 @@ class Selection:
             self._refusal = self._refusal or error.cause
 
     def _ask(self, said: Said, records: Records) -> None:
-        each = covers(said, records)
+        each, frame = covers(said, records), said.frame
+        if frame.text != frame.question.text:
+            # The frame may have taken a name that it has never seen for courtesy.
+            linked = {value for cover in each for mention in cover for value in mention.values}
+            whole = covers(Said(plain_frame(frame.text)), records)
+            if lost := [m for m in whole[0] if m.is_exact and set(m.values) - linked]:
+                self._refusal = f'No reading makes use of "{lost[0].values[0]}". Ask more plainly.'
+                return
         for cover in each:
             try:
                 request = Request(said, records, cover, self._document)
@@ -156,7 +163,7 @@ class Selection:
         except _TELLING as error:
             is_linked = request.cover and not (request.foreign or plan.unused or request.marks)
             is_first = not (self._reviews or self._failure) and "text" not in plan.marks
-            if is_linked and is_first and request.is_exact:
+            if is_linked and is_first and request.is_exact and not is_a_series(request):
                 self._failure = f"{error.cause[0].upper()}{error.cause[1:]}"
             return
         except ProgramError:
@@ -168,6 +175,8 @@ class Selection:
             return
         trace = _noting(trace, [measure.note for measure in plan.measures if measure.note])
         review = RecordsReview(document, frame, trace, plan)
+        if not self._reviews and request.is_exact and not request.foreign:
+            self._failure = self._failure or review.mixture
         self._reviews.setdefault(result_of(trace), []).append(review)
 
 
@@ -198,7 +207,7 @@ def _plan(
     mentions = (*request.nouns, *request.numbers)
     named = (m for m in mentions if m.is_exact or any(map(request.said.names, m.words)))
     unused = sum(mention.field not in used for mention in named)
-    return Plan(request, chosen, marks, unused, count, not keys.isdisjoint(request.clock.fields))
+    return Plan(request, chosen, marks, unused, count, frozenset(keys))
 
 
 def _best(reviews: Sequence[Reviewed]) -> Reviewed:

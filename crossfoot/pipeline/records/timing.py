@@ -131,7 +131,7 @@ class Clock:
         if operation != "during":
             wanted = range(wanted[0], 13) if operation == "since" else range(1, wanted[-1] + 1)
         for field in self.parts if not when.day else ():
-            own = zip(field.texts, field.times(self._calendar.order)[0], strict=True)
+            own = zip(field.texts, self.whens_of(field), strict=True)
             texts = [text for text, each in own if each and set(months_of(each)) <= set(wanted)]
             if texts:
                 return (keeping(field, texts),)
@@ -158,8 +158,12 @@ class Clock:
         order = self._calendar.order
         return self.dates.times(order)[1] if self.dates else order
 
+    def whens_of(self, field: Field) -> list[When | None]:
+        """For each of its texts."""
+        return field.times(self._calendar.order)[0]
+
     def _whens(self, field: Field) -> set[When]:
-        return set(filter(None, field.times(self._calendar.order)[0]))
+        return set(filter(None, self.whens_of(field)))
 
 
 def shifted(when: When, by: int) -> When:
