@@ -7,6 +7,8 @@ Each printed figure is an interval, and a relation fails only where no rounding 
 """
 
 from dataclasses import replace
+from functools import reduce
+from operator import add
 from os import PathLike
 
 from crossfoot.checking.balance import balances
@@ -19,7 +21,7 @@ from crossfoot.checking.ledgers import closing_totals
 from crossfoot.checking.prose import statements
 from crossfoot.checking.ratios import ratios
 from crossfoot.checking.relations import Relation
-from crossfoot.checking.review import Review
+from crossfoot.checking.review import Finding, Review
 from crossfoot.checking.ties import ties
 from crossfoot.document.model import Document
 from crossfoot.errors import CrossfootError
@@ -45,18 +47,23 @@ def check(
             raise CrossfootError(
                 f"check takes a Document, not {type(each).__name__}. Use crossfoot.read(path)."
             )
-    figures = Figures(document)
-    relations = find_relations(figures)
-    causes = sorted(find_causes(relations, figures), key=lambda cause: cause.order)
-    failed = {relation for cause in causes for relation in cause.failed}
-    findings = tuple(finding_of(cause, document) for cause in causes)
-    review = Review(document, findings, coverage_of(relations, failed, figures))
+    findings: list[Finding] = []
+    coverages = []
+    # Each of several files by itself: one company's cash has nothing to do with another's.
+    for figures in map(Figures, document.reports or (document,)):
+        relations = find_relations(figures)
+        causes = sorted(find_causes(relations, figures), key=lambda cause: cause.order)
+        failed = {relation for cause in causes for relation in cause.failed}
+        findings += (finding_of(cause, document) for cause in causes)
+        coverages.append(coverage_of(relations, failed, figures))
+    review = Review(document, tuple(findings), reduce(add, coverages))
     if against is None:
         return review
     # Imported here, so that footing a report never waits for onnxruntime.
     from crossfoot.checking.verdicts import claims_in
 
-    return replace(review, claims=claims_in(figures, against, min_confidence, model, glossary))
+    claims = claims_in(Figures(document), against, min_confidence, model, glossary)
+    return replace(review, claims=claims)
 
 
 def find_relations(figures: Figures) -> list[Relation]:

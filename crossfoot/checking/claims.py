@@ -29,7 +29,10 @@ _UNREAL = re.compile(
     r"|n['’]t\b",
     re.IGNORECASE,
 )
-_BASE = re.compile(r"\b(?:from|over|than|versus|vs\.?|against|compared \w+) (?:the )?$", re.I)
+_BASE = re.compile(
+    r"\b(?:from|over|than|versus|vs\.?|against|compared \w+) (?:the )?(?:\w+ period (?:in|of) )?$",
+    re.I,
+)
 _SUBJECT = (Role.SCOPE, Role.MEMBER, Role.MEASURE)
 
 
@@ -69,29 +72,29 @@ class Memo:
 
     def _in_sentence(self, sentence: Sentence) -> Iterator[Assertion]:
         text, is_real = sentence.text, not _UNREAL.search(sentence.text)
-        if not sentence.figures:
-            if is_real:
-                self._when = _named(text) or self._when
-            if is_real and move_in(text) and (moved := self._movement(sentence, text)):
+        figures = self._figures.in_sentence(sentence)
+        if not is_real:
+            yield from (Assertion(sentence, figure, None) for figure in figures)
+            return
+        if not figures:
+            if move_in(text) and (moved := self._movement(sentence, text)):
                 yield moved
+            elif not text.endswith("."):  # A title, in a format that has no headings.
+                self._when = _named(text) or self._when
             return
         clauses, part = list(clauses_of(sentence)), None
-        figures = self._figures.in_sentence(sentence)
         parts = [part := _part(clause, part) for clause in clauses]
-        own = [_named(f"{c.before} {c.after}") for c in clauses]
-        current = [when for when, part in zip(own, parts, strict=True) if part is not Part.EARLIER]
-        if is_real:
-            self._when = next(filter(None, current), self._when)
+        current = (c for c, own in zip(clauses, parts, strict=True) if own is not Part.EARLIER)
+        whens = (_named(f"{clause.before} {clause.after}") for clause in current)
+        rest = None if Part.EARLIER in parts else _named(text)
+        self._when = next(filter(None, whens), None) or rest or self._when
         for at, (clause, figure, part) in enumerate(zip(clauses, figures, parts, strict=True)):
-            meaning = self._figures.facts.meaning(figure.item, sentence)
-            if not is_real or meaning.forecast > SURE:
+            if self._figures.facts.meaning(figure.item, sentence).forecast > SURE:
                 yield Assertion(sentence, figure, None)
                 continue
             if "respectively" in text and (period := figure.item.period):
-                clause = replace(clause, after=f" in {in_words(period)}")
-                clause = replace(
-                    clause, before=" ".join(without_periods(clause.before).split()) + " "
-                )
+                before = " ".join(without_periods(clause.before).split())
+                clause = replace(clause, before=f"{before} ", after=f" in {in_words(period)}")
             found = self._in_clause(sentence, clause, figure, part)
             if part is Part.LEVEL and not at and move_in(clause.before):
                 words = clause.before.rstrip().rpartition(" ")[0]
@@ -113,6 +116,7 @@ class Memo:
             if part is Part.CHANGE and not frame.task.move:
                 is_firm = False
         task = frame.task
+        is_firm = is_firm and task.join in (Join.ONE, Join.SHARE, Join.RATIO)
         if not task.move or part is Part.EARLIER or before.split()[-1:] == ["to"]:
             task = task._replace(move=Move.LEVEL)
         elif task.move is not Move.COMPOUND:
@@ -188,6 +192,8 @@ def _question(frame: Frame, task: Task, period: str, *more: Span) -> Frame | Non
 
 def _part(clause: Clause, last: Part | None) -> Part | None:
     """ "Or 13%" goes on as the figure before it did, unless it is "or 13% of sales"."""
+    if clause.is_comparison:
+        return Part.EARLIER
     part = role_after(clause.before, last)
     if move_in(" ".join(clause.after.split()[:1])):
         return Part.CHANGE
@@ -208,7 +214,7 @@ def _named(words: str, *, base: bool = False) -> When | None:
     found: Sequence[When] = [
         mention.when
         for mention in find_periods(words)
-        if mention.when.year and bool(_BASE.search(words[: mention.start])) == base
+        if mention.when.year and bool(_BASE.search(words[: mention.start][-60:])) == base
     ]
     return found[-1] if found else None
 

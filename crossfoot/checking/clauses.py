@@ -8,13 +8,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from crossfoot.checking.wording import MOVE, names_nothing
 from crossfoot.document.model import Sentence
 from crossfoot.document.periods import without_periods
 
-_PAUSE = re.compile(r"[,;()—]|\b(?:while|but|whereas|as|on)\b(?! *(?:of|at|a)\b| {3})")
-_OPENING = re.compile(r"[ ,;()—]*(?:(?:while|but|whereas|as(?! of| at)|and) )?")
-_AND = re.compile(r"\band\b")
-_LEAD = re.compile(r"(?:\b(?:compared|up|down) )?\S+ +(?:about |approximately )?$")
+_CUTS = (
+    re.compile(r"[,;()—]|\b(?:while|but|whereas|as|on)\b(?! *(?:of|at|a)\b| {3})"),
+    re.compile(r"\b(?:compared|versus|vs)\b(?! \w+ +(?:to|from) )"),
+    re.compile(r"\band\b"),
+    re.compile(rf"\b(?:{MOVE.pattern})\b(?= (?:by |from |to )?$)"),
+    re.compile(r"\b\w+ {1,30}(?:about |approximately )?$"),
+)
+"""Between two figures, the first of these to be found starts the second one's clause."""
+_OPENING = re.compile(
+    r"[ ,;()—]*(?:(?:while|but|whereas|as(?! of| at)|and) )?"
+    r"(?P<against>compared \w+ |versus |vs\.? )?"
+)
 _END = re.compile(
     r"[,;()—]|\b(?:due|driven|primarily|mainly|thanks|because|reflecting|as a result)\b"
 )
@@ -29,23 +38,27 @@ class Clause:
     before: str
     figure: str
     after: str
-    is_whole: bool = True
+    is_whole: bool
     """False if the words that were cut off its end may narrow it: ", excluding Europe"."""
+    is_comparison: bool
+    """Whether it opened with "compared with", which `before` leaves out."""
 
 
 def clauses_of(sentence: Sentence) -> Iterator[Clause]:
     text, masked, figures = sentence.text, without_periods(sentence.text), sentence.figures
     cuts = [0, *(_cut(masked, one.end, two.start) for one, two in pairwise(figures)), len(text)]
     for figure, (start, stop) in zip(figures, pairwise(cuts), strict=False):
-        found = _END.search(masked, figure.end, stop)
+        opening, found = (
+            _OPENING.match(text, start, figure.start),
+            _END.search(masked, figure.end, stop),
+        )
+        assert opening
         end = found.start() if found else stop
-        before = _OPENING.sub("", text[start : figure.start], 1)
-        is_whole = bool(_HARMLESS.match(masked[end:stop]))
-        yield Clause(before, figure.raw, text[figure.end : end].rstrip(" ."), is_whole)
+        is_whole = bool(_HARMLESS.match(masked[end:stop])) or names_nothing(masked[end:stop])
+        before, after = text[opening.end() : figure.start], text[figure.end : end].rstrip(" .")
+        yield Clause(before, figure.raw, after, is_whole, bool(opening["against"]))
 
 
 def _cut(masked: str, start: int, end: int) -> int:
-    """Where the words about one figure end, and those about the next begin."""
-    found = _PAUSE.search(masked, start, end) or _AND.search(masked, start, end)
-    found = found or _LEAD.search(masked, start, end)
-    return found.start() if found else start
+    found = (cut.search(masked, start, end) for cut in _CUTS)
+    return next((each.start() for each in found if each), start)

@@ -115,6 +115,15 @@ class Coverage:
     unchecked_totals: tuple[Source, ...] = field(repr=False)
     """In the other tables, the totals whose parts are not known."""
 
+    def __add__(self, other: "Coverage") -> "Coverage":
+        return Coverage(
+            {kind: count + other.relations[kind] for kind, count in self.relations.items()},
+            self.figures + other.figures,
+            self.figures_checked + other.figures_checked,
+            self.unchecked_tables + other.unchecked_tables,
+            self.unchecked_totals + other.unchecked_totals,
+        )
+
     def to_dict(self) -> Record:
         return {
             "relations": dict(self.relations),

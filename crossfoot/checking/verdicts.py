@@ -24,6 +24,8 @@ from crossfoot.question.task import Lean, Move, Test
 DOUBT = 0.05
 """A claim does not differ while a reading with this much confidence agrees with it."""
 
+_ROUNDED_RATES = 0.001
+"""How far off a change in points may be, where it was taken between two rounded percentages."""
 _BELOW_NIL = re.compile(r"(?<!\()\b(?:loss|lost|deficit|used|outflow|negative)", re.IGNORECASE)
 _SIGNED = re.compile(r"IncomeLoss|ProfitLoss|EarningsPerShare|GrossProfit|ProvidedByUsedIn")
 
@@ -58,7 +60,7 @@ def _judged(assertion: Assertion, ask: Callable[[Frame], Answer], memo: Document
         if way == "differs":
             verdict, answer = way, change
     figure, within = assertion.figure, assertion.within
-    source = figure and Source(figure.reference, figure.item, figure.within, memo)
+    source = Source(figure.reference, figure.item, figure.within, memo) if figure else None
     if isinstance(within, Cell):
         return Claim(" | ".join((*within.row_path, *within.column_path)), source, verdict, answer)
     return Claim(within.text, source, verdict, answer)
@@ -103,7 +105,10 @@ def _compared(assertion: Assertion, trace: Trace) -> Verdict:
     if task.test in (Test.BEYOND, Test.REACHES):
         return _bounded(assertion, figure, given)
     verdict = _in_size(figure, size)
-    if verdict == "differs" and trace.scale is None and figure.scale > 1:
+    is_unscaled = trace.scale is None and figure.scale > 1
+    # A change to or from nothing is more often that of the wrong line.
+    has_nil = task.move and not all(source.item.value for source in trace.sources)
+    if verdict == "differs" and (is_unscaled or has_nil):
         return "unknown"
     if verdict != "agrees" or not given.middle:
         return verdict
@@ -128,11 +133,11 @@ def _in_size(figure: Printed, size: Interval) -> Verdict:
     exact = Interval(amount, figure.step * figure.scale / 2)
     if exact.meets(Interval(size.middle, 0)):
         return "agrees"
-    if exact.meets(size):
+    if abs(amount - size.middle) < 0.99 * (exact.half + size.half):
         return "agrees" if size.half <= exact.half else "unknown"
-    if figure.item.unit in PROPORTIONS or not Interval(amount, figure.half * figure.scale).meets(
-        size
-    ):
+    if figure.item.unit == "points" and exact.meets(Interval(size.middle, _ROUNDED_RATES)):
+        return "unknown"
+    if figure.item.unit in PROPORTIONS or abs(amount - size.middle) > figure.half * figure.scale:
         return "differs"
     return "agrees" if figure.significant > 1 else "unknown"
 

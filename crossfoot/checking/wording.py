@@ -16,7 +16,7 @@ from crossfoot.document.model import Sentence
 from crossfoot.document.periods import without_periods
 
 _WORDS = re.compile(r"[^\W\d]+")
-_MOVE = re.compile(
+MOVE = re.compile(
     r"(?:in|de)crease[ds]?|decline[ds]?|rose|rise|fell|fall|grew|drop(?:ped)?|up|down"
     r"|climbed|jumped|slipped|shrank"
 )
@@ -59,7 +59,7 @@ def statement_in(sentence: Sentence, figures: Sequence[Printed]) -> Statement:
     edges = [0, *(edge for f in sentence.figures for edge in (f.start, f.end)), len(text)]
     gaps = [text[start:end].lower() for start, end in zip(edges[::2], edges[1::2], strict=True)]
     words = [[word for word in _WORDS.findall(gap) if word not in _HEDGES] for gap in gaps]
-    subject = name_of(" ".join(word for word in words[0] if not _MOVE.fullmatch(word)))
+    subject = name_of(" ".join(word for word in words[0] if not MOVE.fullmatch(word)))
     roles: list[tuple[Role, Printed]] = []
     for before, figure in zip(words, figures, strict=False):
         role = _role(before, roles[-1][0] if roles else None)
@@ -77,7 +77,7 @@ def names_nothing(words: str) -> bool:
 
 def move_in(words: str) -> str:
     """The last of them that says that something went up or down, if any does."""
-    moves = [word for word in _WORDS.findall(words.lower()) if _MOVE.fullmatch(word)]
+    moves = [word for word in _WORDS.findall(words.lower()) if MOVE.fullmatch(word)]
     return moves[-1] if moves else ""
 
 
@@ -88,7 +88,7 @@ def role_after(words: str, before: Role | None) -> Role | None:
 
 
 def _are_links(words: list[str]) -> bool:
-    return all(_LINK.fullmatch(word) or _MOVE.fullmatch(word) for word in words)
+    return all(_LINK.fullmatch(word) or MOVE.fullmatch(word) for word in words)
 
 
 def _role(words: list[str], before: Role | None) -> Role | None:
@@ -97,7 +97,7 @@ def _role(words: list[str], before: Role | None) -> Role | None:
         return Role.EARLIER
     if last == "to":
         return Role.LEVEL
-    if any(map(_MOVE.fullmatch, words)) or last == "by":
+    if any(map(MOVE.fullmatch, words)) or last == "by":
         return Role.CHANGE
     if last in ("", "or", "and"):
         return before

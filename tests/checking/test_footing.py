@@ -246,6 +246,20 @@ def test_a_finding_as_json_has_a_program_that_runs(checked):
     assert record["places"][0]["raw"] == "6,122"
 
 
+def test_files_that_are_read_together_are_each_checked_alone(tmp_path):
+    table = "Cost,2024,2023\nRent,{},3877\nWages,9385,8641\nTotal,{},12518\n"
+    paths = [tmp_path / name for name in ("a.csv", "b.csv", "c.csv")]
+    for path, figures in zip(paths, [(4120, 13505), (4210, 13595), (4120, 13055)], strict=True):
+        path.write_text(table.format(*figures))
+    review = crossfoot.check(crossfoot.read(paths))
+    (finding,) = review.to_dict()["findings"]
+    assert (review.checked, finding["reference"], finding["places"][0]["file"]) == (
+        6,
+        "T3!B4",
+        "c.csv",
+    )
+
+
 def test_check_takes_a_document():
     with pytest.raises(crossfoot.CrossfootError, match=r"crossfoot\.read"):
         crossfoot.check("report.html")
