@@ -25,8 +25,9 @@ from crossfoot.datasets.synthetic.topics import (
 )
 from crossfoot.question.glossary import Formula, load_glossary
 from crossfoot.question.roles import Role
-from crossfoot.question.task import Across, Join, Lean
+from crossfoot.question.task import Across, Join, Lean, Move
 
+_IN_PERCENT = re.compile("percent|%|pct")
 _PHRASES = {
     "phrase_share": Join.SHARE,
     "phrase_ratio": Join.RATIO,
@@ -119,6 +120,8 @@ class Casting:
     def _quantity(self) -> Marked:
         source, rng, roll = self._source, self._rng, self._rng.random()
         is_rate = self._name == "points"
+        if self.task.move is Move.GROWTH and not _IN_PERCENT.search(self._wording):
+            roll = max(roll, 0.24)  # A margin's "growth" may be in points.
         if roll < 0.15 or (is_rate and roll < 0.6):
             return self._formula(source.formula())
         if roll < 0.24 or is_rate:
@@ -180,6 +183,8 @@ class Casting:
         slots |= {"n": marked(singular, Role.NOUN), "ns": marked(plural, Role.NOUN)}
         is_main = group.measure.sense == "Revenues" or not some[0].printing
         require(is_main or not self._name.startswith("bare"), "another measure is meant")
+        is_named = slots_of(self._wording) & {"n", "ns"} or cast is not Cast.ALL_MEMBERS
+        require(is_named or group.is_alone, "another list may be meant")
         measure, labels = group.measure, [member.scope[0] for member in some]
         if measure.sense == "OperatingIncomeLoss" and rng.random() < 0.3 and not self.task.join:
             measure = self._source.term("operating margin")

@@ -25,7 +25,7 @@ from crossfoot.question.glossary import load_glossary
 
 _NOUNS = {
     "Segment": "[segment/segments|[business segment/business segments|division/divisions]]",
-    "Geograph": "[region/regions|geography/geographies|area/areas|country/countries]",
+    "Geograph": "[region/regions|geography/geographies|geographic area/geographic areas]",
     "Product": "[product/products|product line/product lines|product category/product categories]",
 }
 
@@ -201,6 +201,8 @@ class Inventory:
             if len(nouns) != 1 or narrowed or len(senses) != 1 or None in senses or not all(sets):
                 return None
             measure, noun = Topic("", senses.pop()), nouns[0]
+            if sum(m.startswith("country:") for own in sets for _, m in own) > len(sets) / 2:
+                noun = "[country/countries|country/countries|market/markets]"
         else:
             line, table = facts.line(first), self.document.tables[first.table - 1]
             paths = (*line.row_path, *line.column_path) if line else ()

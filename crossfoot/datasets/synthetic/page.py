@@ -102,7 +102,8 @@ class Page(Inventory):
             whole = self.concepts.get(measure.sense or "")
             measure = replace(measure, name=self._name(measure.sense or ""), printing=whole)
         members = [replace(member, name=measure.name) for member in group.members]
-        return Members(measure, choose(group.noun, self._rng), members)
+        is_alone = len({each.noun for each in self.groups}) == 1
+        return Members(measure, choose(group.noun, self._rng), members, is_alone)
 
     def formula(self) -> Topic:
         require(len(self.concepts) > 2, "no formula applies")

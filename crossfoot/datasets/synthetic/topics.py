@@ -44,6 +44,8 @@ class Members:
     """Singular and plural: "segment/segments"."""
     members: Sequence[Topic]
     """Each has its label for a scope."""
+    is_alone: bool = True
+    """Whether the report has no other list."""
 
 
 class Source(Protocol):
