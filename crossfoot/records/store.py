@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 Positions = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
-_CHUNK = 2_000
+_CHUNK = 250
+"""Rows at a time: few enough to stay in the processor's cache while they are turned to columns."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -227,6 +227,9 @@ class Planner:
         within = "sum" if gather is Gather.AVERAGE else self._within
         is_of_a_row = request.is_of_a_row or request.picking or request.has(_SINGLE)
         may_group = measure.adds or within == "average" or gather is Gather.EACH
+        if key and key.field and request.records.store.is_long and not key.field.repeats:
+            may_group = gather is Gather.EACH or not measure.fields  # Each group is one row.
+            is_of_a_row, within = True, "sum"
         if key and may_group and not (is_of_a_row and measure.fields and within == "sum"):
             yield from self._of_groups([side], key, within)
             is_total = gather in (Gather.WHICH, Gather.TOP) and request.has(ADDING)
