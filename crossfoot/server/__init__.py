@@ -16,7 +16,7 @@ from crossfoot.explain.words import error_line
 from crossfoot.grammar.operations import OPERATIONS
 from crossfoot.pipeline.context import about
 from crossfoot.server.library import Library
-from crossfoot.server.replies import Reply, answer_reply, context_reply
+from crossfoot.server.replies import Reply, answer_reply, context_reply, review_reply
 
 MOST_NAMES = 200
 MOST_EARLIER = 10
@@ -90,5 +90,13 @@ def make_server(library: Library, **options: Any) -> MCPServer:
     @tool(_LANGUAGE + ", ".join(operation.signature for operation in OPERATIONS.values()))
     def run(files: list[str], program: str) -> Reply:
         return answer_reply(crossfoot.execute(program, library.open(files), strict=True))
+
+    @tool(
+        "Whether a report's figures add up and agree; the likeliest culprit comes first. With "
+        "`against`, also whether each figure of a memo is what those reports give."
+    )
+    def check(file: str, against: list[str] | None = None) -> Reply:
+        reports = library.open(against) if against else None
+        return review_reply(crossfoot.check(library.open([file]), against=reports, **options))
 
     return server

@@ -14,7 +14,7 @@ MOST_FILES = 20
 _KEPT = 8
 _REPORTS = frozenset(
     {".csv", ".docx", ".htm", ".html", ".markdown", ".md", ".ods", ".pdf", ".tab", ".tsv"}
-    | {".txt", ".xhtml", ".xls", ".xlsm", ".xlsx"}
+    | {".json", ".jsonl", ".parquet", ".txt", ".xhtml", ".xls", ".xlsm", ".xlsx"}
 )
 
 Stamp = tuple[Path, int, int, int]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from textwrap import shorten
 from typing import Any
 
+from crossfoot.checking.review import Review
 from crossfoot.document.model import Document, Sentence
 from crossfoot.executor.trace import Source
 from crossfoot.explain.document import file_lines, selection_lines
@@ -17,6 +18,7 @@ Reply = dict[str, Any]
 MOST_LISTED = 20
 LONGEST_TEXT = 12_000
 _LONGEST_LINE = 600
+_MOST_PLACES = 2
 _WIDTH = 200
 
 
@@ -42,6 +44,33 @@ def answer_reply(answer: Answer) -> Reply:
         "best_guess": guess and _short(f"{guess.display} by {guess.trace.reference_text}"),
     }
     return {key: each for key, each in reply.items() if each is not None and each != []}
+
+
+def review_reply(review: Review) -> Reply:
+    findings = [
+        {
+            "kind": finding.kind,
+            "message": _short(finding.message),
+            "places": [source_text(place) for place in finding.places[:_MOST_PLACES]],
+        }
+        for finding in review.findings[:MOST_LISTED]
+    ]
+    reply = {"summary": str(review), "findings": cut(findings, len(review.findings))}
+    if review.claims is None:
+        return reply
+    # Those that differ go first, so that they are never among those that are cut.
+    claims = sorted(review.claims, key=lambda c: (c.verdict != "differs", c.verdict == "agrees"))
+    shown = [
+        {
+            "verdict": claim.verdict,
+            "figure": claim.figure,
+            "sentence": _short(claim.sentence),
+            "reports_give": _short(str(claim.answer)),
+            "program": _short(claim.answer.reference_program),
+        }
+        for claim in claims[:MOST_LISTED]
+    ]
+    return reply | {"claims": cut(shown, len(claims))}
 
 
 def source_text(source: Source) -> str:

@@ -78,6 +78,20 @@ def test_only_reports_under_the_folders_are_opened(call, scratch):
     assert call("run", files=["alias.csv"], program="lookup(T1!D3)")["value"] == 6240
 
 
+def test_check_names_the_misprint(call):
+    assert not call("check", file="report.html")["findings"]
+    Path("slip.html").write_text(Path("report.html").read_text().replace("1,911", "1,191", 1))
+    assert "1,191" in call("check", file="slip.html")["findings"][0]["places"][0]
+
+
+def test_check_sets_a_memo_against_reports(call):
+    Path("memo.md").write_text(
+        "Revenue was $4,680 million in 2024. Net income was $525 million in 2024."
+    )
+    claims = call("check", file="memo.md", against=["report.html", "quarter.md"])["claims"]
+    assert [each["verdict"] for each in claims] == ["differs", "agrees"]
+
+
 def test_a_changed_file_is_read_again(call):
     for value in (17, 18):
         Path("a.csv").write_text(f"Item,2024\nRent,{value}\n")
