@@ -12,7 +12,9 @@ from crossfoot.cli.output import add_output_options, check_output, deliver
 from crossfoot.cli.reading import read_files
 from crossfoot.errors import CrossfootError
 
-_FILE_NAME = re.compile(r"\S+\.(?:x?html?|pdf|xls[xm]?|ods|docx|csv|tsv|md|txt)", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"\S+\.(?:x?html?|pdf|xls[xm]?|ods|docx|csv|tsv|md|txt|parquet|jsonl?)", re.IGNORECASE
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

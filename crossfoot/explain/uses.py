@@ -93,7 +93,7 @@ def source_place(source: Source) -> str:
     Of several files, it starts with the name of its own.
     """
     report = source.report if source.document and source.document.reports else None
-    return ", ".join(filter(None, (report and report.name, _within_file(source))))
+    return ", ".join(filter(None, (report.name if report else "", _within_file(source))))
 
 
 def _within_file(source: Source) -> str:

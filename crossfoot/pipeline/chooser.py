@@ -10,7 +10,8 @@ import numpy as np
 from crossfoot.modeling.folder import SHIPPED
 from crossfoot.modeling.graph import Floats, Ints
 from crossfoot.pipeline.completing import FollowUp
-from crossfoot.pipeline.moves import Move, cues, manners, traits
+from crossfoot.pipeline.cues import cues, manners, traits
+from crossfoot.pipeline.moves import Move
 
 FILE = "chooser.npz"
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -10,16 +9,17 @@ from math import prod
 
 from crossfoot.document.model import Document
 from crossfoot.executor.display import decimal_text
-from crossfoot.executor.terms import Node, Term, node, program_of, value_of
+from crossfoot.executor.terms import Node, Term, node, program_of
 from crossfoot.executor.trace import Trace
 from crossfoot.grammar.errors import ProgramError
 from crossfoot.pipeline.chooser import load_chooser
-from crossfoot.pipeline.completing import FollowUp, stepped
+from crossfoot.pipeline.completing import FollowUp
 from crossfoot.pipeline.executing import executed, in_asked_scale
 from crossfoot.pipeline.hearer import Hearer, best_trace, term_in, why
 from crossfoot.pipeline.moves import ASK, WORDS, Move, Operand, moves
 from crossfoot.pipeline.result import Answer
 from crossfoot.pipeline.routing import routed, with_company
+from crossfoot.pipeline.stepping import stepped
 from crossfoot.pipeline.turns import MOST_TURNS, Turn
 from crossfoot.question.frame import Frame, plain_frame
 from crossfoot.question.rewording import in_brief
@@ -33,7 +33,7 @@ def in_turn(hearer: Hearer, document: Document, frame: Frame, after: Answer | No
         return replace(answer, turns=(_turn(with_company(document, frame), answer),))
     follow_up = FollowUp(with_company(document, frame), turns, hearer.common)
     asked = cache(lambda: _asked(hearer, document, follow_up))
-    move, chance = _chosen(follow_up, document, lambda: _turn(*asked()).term, hearer.usual)
+    move, chance = _chosen(follow_up, document, lambda: _turn(*asked()).value, hearer.usual)
     if move is ASK:
         whole, answer = asked()
         # One that names its own measure means something whichever move was meant.
@@ -59,7 +59,7 @@ def corrected(answer: Answer | None, trace: Trace) -> Answer:
 
 
 def _chosen(
-    follow_up: FollowUp, document: Document, asked: Callable[[], Term | None], enough: float
+    follow_up: FollowUp, document: Document, asked: Callable[[], Fraction | None], enough: float
 ) -> tuple[Move, float]:
     """Moves that reach one value agree, and pool their probabilities.
 
@@ -71,15 +71,14 @@ def _chosen(
     pooled: dict[Hashable, list[tuple[float, Move]]] = defaultdict(list)
     chances = load_chooser().probabilities(follow_up, options)
     for move, chance in zip(options, chances, strict=True):
-        is_known = move.operands and all(operand.term for operand in move.operands)
-        is_number = is_known and move.operation != "greater"
-        pooled[value_of(move.term(), document) if is_number else (id(move),)].append((chance, move))
+        value = move.value()
+        pooled[(id(move),) if value is None else value].append((chance, move))
 
     def total(own: Sequence[tuple[float, Move]]) -> float:
         return min(sum(chance for chance, _ in own), 1.0)
 
-    if max(map(total, pooled.values())) < enough and (term := asked()):
-        pooled[value_of(term, document)] += pooled.pop((id(ASK),))
+    if max(map(total, pooled.values())) < enough and (value := asked()) is not None:
+        pooled[value] += pooled.pop((id(ASK),))
     best = max(pooled.values(), key=total)
     return max(best, key=lambda each: each[0])[1], total(best)
 
@@ -96,7 +95,7 @@ def _turns_of(after: Answer, document: Document) -> tuple[Turn, ...]:
 
 def _asked(hearer: Hearer, document: Document, follow_up: FollowUp) -> tuple[Frame, Answer]:
     tried = []
-    for whole in follow_up.wholes():
+    for whole in follow_up.wholes(document):
         answer = routed(hearer, document, whole)
         tried.append((whole, answer))
         if hearer.is_sure(answer) or not follow_up.is_fragment:
@@ -105,12 +104,11 @@ def _asked(hearer: Hearer, document: Document, follow_up: FollowUp) -> tuple[Fra
 
 
 def _turn(frame: Frame, answer: Answer) -> Turn:
-    trace, term = best_trace(answer), None
-    if trace and isinstance(trace.value, Fraction) and trace.document:
-        with suppress(ProgramError):  # A range is no operand for a further step.
-            term = term_in(trace)
     grounds = {} if answer.confidence is None else {object(): answer.confidence}
-    return Turn(frame, term, in_brief(frame), answer.periods, grounds)
+    turn = Turn(frame, name=in_brief(frame), periods=answer.periods, grounds=grounds)
+    if (trace := best_trace(answer)) and isinstance(trace.value, Fraction):
+        return replace(turn, term=term_in(trace), value=trace.value)
+    return turn
 
 
 def _stepped(
@@ -122,14 +120,14 @@ def _stepped(
         if not (turn := _turn(wanted, part)).term:
             reason = part.reason or "That is not one figure."
             return Answer.not_found(reason, question=wanted.text), Turn(frame)
-        found = Operand("new", turn.term, turn=turn)
+        found = Operand("new", turn.term, turn.value, turn)
         move = replace(move, operands=tuple(o if o.term else found for o in move.operands))
         parts = [replace(part, confidence=None)]
     used = [operand.turn for operand in move.operands if operand.turn]
     grounds = {key: own for turn in used for key, own in turn.grounds.items()} | {object(): chance}
-    name = WORDS[move.operation].format(*(_named(each, document) for each in move.operands))
+    name = WORDS[move.operation].format(*(_named(each) for each in move.operands))
     question = f"{name[0].upper()}{name[1:]}"
-    term, plain = _directed(move, document), replace(frame, task=Task())
+    term, plain = _directed(move), replace(frame, task=Task())
     try:
         trace = in_asked_scale(executed(program_of(term), document, plain), frame)
     except ProgramError as error:
@@ -141,18 +139,17 @@ def _stepped(
     return replace(answer, question=question, periods=periods), turn
 
 
-def _directed(move: Move, document: Document) -> Term:
+def _directed(move: Move) -> Term:
     """A change from a negative base has the sign of its direction, as in a whole question."""
     match term := move.term():
         case Node("divide", (Node("subtract", pair) as change, base)) if base == pair[1]:
-            if value_of(base, document) < 0:
+            if (move.operands[1].value or 0) < 0:
                 return node("divide", change, node("abs", base))
     return term
 
 
-def _named(operand: Operand, document: Document) -> str:
+def _named(operand: Operand) -> str:
     """A part of a result has no name of its own, and goes by its figure."""
-    assert operand.term is not None
     if operand.turn and operand.turn.term == operand.term:
         return operand.turn.name
-    return decimal_text(value_of(operand.term, document), 12)
+    return decimal_text(operand.value or Fraction(0), 12)

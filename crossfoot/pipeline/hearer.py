@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from math import prod
 
 from crossfoot.document.model import Document
-from crossfoot.executor.terms import Literal, Node, Term, number, rewrite, term_of
+from crossfoot.executor.terms import Term, node
 from crossfoot.executor.trace import Trace
 from crossfoot.grammar.errors import ProgramError
-from crossfoot.grammar.syntax import Constant
+from crossfoot.grammar.syntax import RowName, StepRef
 from crossfoot.pipeline.result import Answer
 from crossfoot.question.frame import Frame
 
@@ -65,16 +65,18 @@ def best_trace(answer: Answer) -> Trace | None:
 
 
 def term_in(trace: Trace) -> Term:
-    """Its program as an operand for further steps. Raises a `ProgramError` if it has a range."""
-
-    def as_written(term: Term) -> Term:
-        if isinstance(term, Literal) and term.constant:
-            return Constant(str(term.value).replace("-", "m"))
-        if isinstance(term, Literal):
-            return number(term.value, term.percent)
-        return term.operands[0] if isinstance(term, Node) and term.operation == "lookup" else term
-
-    return rewrite(term_of(trace.program), as_written)
+    """Its program as an operand for further steps. A row that it names becomes the row's cells."""
+    results: list[Term] = []
+    for step in trace.steps:
+        given = (bound.operand for bound in step.operands)
+        terms = [
+            results[each.index] if isinstance(each, StepRef) else each
+            for each in given
+            if not isinstance(each, RowName)
+        ]
+        operation = step.operation.removeprefix("table_")
+        results.append(terms[0] if operation == "lookup" else node(operation, *terms))
+    return results[-1]
 
 
 def why(error: ProgramError) -> str:

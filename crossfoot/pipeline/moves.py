@@ -1,4 +1,4 @@
-"""What a follow-up may do with earlier results, and what the chooser is told of each such move.
+"""What a follow-up may do with earlier results.
 
 revenue in 2024?  and in 2023?  what is the difference?  ->  subtract(first, second)
 """
@@ -6,18 +6,18 @@ revenue in 2024?  and in 2023?  what is the difference?  ->  subtract(first, sec
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import pairwise, permutations
+from itertools import permutations
+from typing import TypeGuard
 
 from crossfoot.document.model import Document
-from crossfoot.executor.terms import Node, Term, node, value_of
-from crossfoot.grammar.syntax import Constant
+from crossfoot.executor.terms import Literal, Node, Term, leaves, node, parts, value_of
+from crossfoot.grammar.syntax import Constant, RangeRef
 from crossfoot.pipeline.completing import FollowUp
 from crossfoot.pipeline.turns import Turn
 from crossfoot.question.analysis import literal
-from crossfoot.question.roles import NAMING
 from crossfoot.question.task import Answer
 from crossfoot.question.task import Move as Change
-from crossfoot.question.words import resembles, stems
+from crossfoot.question.words import resembles
 
 _MOST_RESULTS = 4
 WORDS = {
@@ -63,6 +63,14 @@ class Move:
             return node("divide", node("subtract", first, second), second)
         return node(self.operation, first, second)
 
+    def value(self, new: Fraction | None = None) -> Fraction | None:
+        """Scales aside. None unless it is a number, of operands that are known."""
+        values = [new if each.value is None else each.value for each in self.operands]
+        known = [Operand("", Literal(value)) for value in values if value is not None]
+        if len(known) < 2 or self.operation == "greater":
+            return None
+        return value_of(Move(self.operation, tuple(known)).term(), Document())
+
 
 ASK = Move("ask")
 
@@ -86,20 +94,28 @@ def _held(turns: Sequence[Turn], document: Document) -> list[Operand]:
     """The last few results, and the two operands of those that have two. No figure comes twice."""
     found: dict[Fraction, Operand] = {}
     for turn in reversed(turns):
-        if turn.term and len(found) < _MOST_RESULTS:
-            value = value_of(turn.term, document)
+        if turn.term and (value := turn.value) is not None and len(found) < _MOST_RESULTS:
             found.setdefault(
-                value, Operand(_kind(turn.term), turn.term, value, turn, len(found) + 1)
+                value, Operand(kind_of(turn.term), turn.term, value, turn, len(found) + 1)
             )
     for result in list(found.values())[:2]:
-        if isinstance(result.term, Node) and len(result.term.operands) == 2:
+        if _is_arithmetic(result.term) and len(result.term.operands) == 2:
             for place, part in zip(("first", "second"), result.term.operands, strict=True):
                 value, kind = value_of(part, document), f"{place} of {result.kind}"
                 found.setdefault(value, replace(result, kind=kind, term=part, value=value))
     return list(found.values())
 
 
-def _kind(term: Term) -> str:
+def _is_arithmetic(term: Term | None) -> TypeGuard[Node]:
+    """As opposed to a sum over the rows that pass a test, whose parts are no single figures."""
+    return (
+        isinstance(term, Node)
+        and all(part.operation in (*WORDS, "sum", "abs") for part in parts(term))
+        and not any(isinstance(leaf, RangeRef) for leaf in leaves(term))
+    )
+
+
+def kind_of(term: Term) -> str:
     if not isinstance(term, Node) or len(term.operands) < 2:
         return "lookup"
     if term.operation == "multiply" and term.operands[1] == Constant("m1"):
@@ -139,7 +155,9 @@ def _on_the_last(follow_up: FollowUp, held: Sequence[Operand]) -> Iterator[Move]
 
 
 def _terms(term: Term) -> int:
-    return sum(map(_terms, term.operands)) if _kind(term) == "add" and isinstance(term, Node) else 1
+    return (
+        sum(map(_terms, term.operands)) if kind_of(term) == "add" and isinstance(term, Node) else 1
+    )
 
 
 def _is_an_amount(move: Move) -> bool:
@@ -163,94 +181,3 @@ def _uses_all(follow_up: FollowUp, move: Move) -> bool:
         if not is_met and (sense or not follow_up.points_back):
             return False
     return True
-
-
-def cues(follow_up: FollowUp) -> list[str]:
-    """What the question says, but for its figures."""
-    frame, question = follow_up.frame, follow_up.frame.question
-    said = ["0" if word.stem[0].isdigit() else word.stem for word in question.words]
-    task = (f"{name}={choice.name}" for name, choice in frame.task._asdict().items())
-    return [
-        *dict.fromkeys((*said, *map(" ".join, pairwise(said)))),
-        *task,
-        *{f"role={span.role.name}" for span in frame.spans},
-        f"years={min(len(question.years), 3)}",
-        f"named={min(len(follow_up.named), 2)}",
-        f"points={follow_up.points_back}",
-        f"figures={bool(question.figures)}",
-    ]
-
-
-def manners(move: Move) -> list[str]:
-    """The sorts that a move is of. Each cue has a weight for each of these."""
-    if not move.operands:
-        return [move.operation]
-    first, second = move.operands
-    kinds = [
-        each.kind if not each.turn or each.kind != "lookup" else "one" for each in move.operands
-    ]
-    return [
-        move.operation,
-        f"{move.operation} from {kinds[0]}",
-        f"{move.operation} by {kinds[1]}",
-        f"{move.operation} order {_sign(first.age, second.age)}",
-        f"{move.operation} size {_sign(first.value, second.value)}",
-    ]
-
-
-def traits(follow_up: FollowUp, move: Move) -> list[str]:
-    """How a move fits the conversation. Each has one weight."""
-    turns, question, name = follow_up.turns, follow_up.frame.question, move.operation
-    recent = " ".join(_kind(turn.term) if turn.term else "none" for turn in turns[-2:])
-    said = frozenset().union(*map(follow_up.own_stems, follow_up.named))
-    if not move.operands:
-        stems_, years = (
-            frozenset().union(*(getattr(turn.frame.question, part) for turn in turns))
-            for part in ("stems", "years")
-        )
-        new_words, new_years = min(len(said - stems_), 3), bool(question.years - years)
-        return [f"ask after {recent}", f"ask words {new_words}", f"ask years {new_years}"]
-    first, second = move.operands
-    own = [each.turn.frame.question if each.turn else None for each in move.operands]
-    years = [each.years if each else frozenset() for each in own]
-    known = [each.stems if each else frozenset() for each in own]
-    kinds, brings = f"{first.kind}, {second.kind}", "new" in (first.kind, second.kind)
-    is_alike = own[0] and own[1] and _subject(first) == _subject(second)
-    latest = _sign(*(max(each, default=None) for each in years))
-    places = [_mentioned(follow_up, mine - theirs) for mine, theirs in (known, known[::-1])]
-    return [
-        f"{name} of {kinds}",
-        f"{name} after {recent}",
-        f"{name} ages {first.age} {second.age}",
-        f"ages {min(first.age, second.age)} {max(first.age, second.age)} after {recent}",
-        f"{name} of {kinds} aged {first.age} {second.age}",
-        f"{name} years {latest} alike {bool(is_alike)}",
-        f"{name} mentioned {_sign(*places)} {[place is not None for place in places]}",
-        f"{name} years named {[bool(each & question.years) for each in years]}",
-        f"{name} holds {_holds(first, second)}",
-        f"words left {min(len(said - known[0] - known[1]), 3)} {brings}",
-        f"years left {bool(question.years - years[0] - years[1])} {brings}",
-    ]
-
-
-def _subject(operand: Operand) -> frozenset[str]:
-    return stems(" ".join(operand.turn.frame.texts(*NAMING))) if operand.turn else frozenset()
-
-
-def _mentioned(follow_up: FollowUp, own: frozenset[str]) -> int | None:
-    words = follow_up.frame.question.words
-    return next((word.start for word in words if word.content and word.stem in own), None)
-
-
-def _holds(first: Operand, second: Operand) -> str:
-    """Where one operand stands in the other, as the base does in a change."""
-    for name, whole, part in (("second", first, second), ("first", second, first)):
-        if isinstance(whole.term, Node) and part.term in whole.term.operands:
-            return f"{name} at {min(whole.term.operands.index(part.term), 1)} of {whole.kind}"
-    return "no"
-
-
-def _sign(one: Fraction | int | None, other: Fraction | int | None) -> str:
-    if one is None or other is None:
-        return "?"
-    return "=" if one == other else "<" if one < other else ">"

@@ -26,7 +26,8 @@ def as_restated(answer: Answer, filer: Filer, frame: Frame) -> Answer:
     other: dict[Operand, Cell] = {}
     notes, is_settled = [], True
     for source in trace.sources:
-        (report, new), *rest = list(_printings(source, filer)) or [(None, None)]
+        rest = _printings(source, filer)
+        report, new = next(rest, (None, None))
         differing = next(((r, cell) for r, cell in rest if new and _differ(cell, new)), None)
         if not (report and new and new.period and differing):
             notes += _stale(source, filer)
@@ -100,7 +101,7 @@ def _is_of_one_period(one: Cell, other: Cell) -> bool:
 
 def _differ(one: Cell, other: Cell) -> bool:
     """By more than the rounding of the coarser. A cost may change its sign between filings."""
-    sizes = [abs(cell.value or 0) * (cell.scale or 1) for cell in (one, other)]
+    sizes = [abs(cell.value or Fraction(0)) * (cell.scale or 1) for cell in (one, other)]
     if one.scale and other.scale and one.scale != other.scale:
         return abs(sizes[0] - sizes[1]) > max(map(_last_place, (one, other))) / 2
     return abs(one.value or 0) != abs(other.value or 0)
@@ -109,7 +110,7 @@ def _differ(one: Cell, other: Cell) -> bool:
 def _last_place(cell: Cell) -> Fraction:
     value = cell.value or Fraction(0)
     places = next((n for n in range(9) if 10**n % value.denominator == 0), 9)
-    return (cell.scale or Fraction(1)) / 10**places
+    return Fraction(cell.scale or 1, 10**places)
 
 
 def _with(trace: Trace, cells: dict[Operand, Cell], frame: Frame) -> Trace | None:

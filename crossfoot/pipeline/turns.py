@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from crossfoot.document.model import Period
 from crossfoot.executor.terms import Term
@@ -15,7 +16,8 @@ class Turn:
     frame: Frame
     """The whole question. For a step on earlier results, that of its first operand."""
     term: Term | None = None
-    """None unless the result is one number."""
+    value: Fraction | None = None
+    """With `term`, None unless the result is one number."""
     name: str = ""
     """The result in words: "revenue in 2024"."""
     periods: tuple[Period, ...] = ()

@@ -1,7 +1,7 @@
 """Frames made from the parts of other frames, without reading any words again."""
 
 from calendar import month_name
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from crossfoot.document.periods import When
@@ -11,6 +11,7 @@ from crossfoot.question.roles import Role, Span
 from crossfoot.question.task import Across, Answer, Gather, Join, Manner, Move, Task
 
 TIMES = (Role.PERIOD, Role.BASE_PERIOD)
+SCOPES = (Role.SCOPE, Role.MEMBER)
 _CLINGING = tuple("?,.;:!)%'’")
 _MOVES = {
     Move.CHANGE: "the change in",
@@ -44,12 +45,29 @@ def reworded(frame: Frame, spans: Iterable[Span], task: Task | None = None) -> F
     return replace(made, certainty=frame.certainty, clarity=frame.clarity, strange=frame.strange)
 
 
+def substituted(spans: Sequence[Span], roles: Collection[Role], new: Sequence[Span]) -> list[Span]:
+    """With new spans where the first of those roles stood, or else at the end."""
+    if not new:
+        return list(spans)
+    if spans and spans[-1].text.endswith("?") and spans[-1].text != "?":
+        last = replace(spans[-1], text=spans[-1].text[:-1])
+        spans = [*spans[:-1], last, Span(Role.ASKING, "?")]
+    end = len(spans) - (bool(spans) and not any(map(str.isalnum, spans[-1].text)))
+    place = next((n for n, span in enumerate(spans) if span.role in roles), None)
+    if place is None and Role.COMPANY in roles:
+        new = [Span(Role.ASKING, "for"), *new]
+    place = end if place is None else place
+    return [*spans[:place], *new, *(span for span in spans[place:] if span.role not in roles)]
+
+
 def when_words(when: When) -> str:
     """Words that are read as that same time."""
     year = f"fiscal {when.year}" if when.fiscal and when.year else str(when.year or "")
     length = _LENGTHS.get(when.months or 0, f"{when.months} months" if when.months else "")
     if when.month:
-        day = " ".join(filter(None, (month_name[when.month], when.day and f"{when.day},", year)))
+        day = " ".join(
+            filter(None, (month_name[when.month], f"{when.day}," if when.day else "", year))
+        )
         return f"the {length} ended {day}" if length and when.months != 1 else day.rstrip(",")
     if when.quarter or when.half:
         return f"{f'Q{when.quarter}' if when.quarter else f'H{when.half}'} {year}".strip()

@@ -22,9 +22,11 @@ from crossfoot.errors import CrossfootError
 from crossfoot.executor.terms import Literal, Node, Term, rewrite, term_of, value_of
 from crossfoot.grammar.parser import parse
 from crossfoot.pipeline.chooser import Chooser
-from crossfoot.pipeline.completing import FollowUp, stepped
+from crossfoot.pipeline.completing import FollowUp
+from crossfoot.pipeline.cues import cues, manners, traits
 from crossfoot.pipeline.model import load_model
-from crossfoot.pipeline.moves import ASK, Move, cues, manners, moves, traits
+from crossfoot.pipeline.moves import ASK, Move, moves
+from crossfoot.pipeline.stepping import stepped
 from crossfoot.pipeline.turns import Turn
 from crossfoot.question.glossary import load_glossary
 from crossfoot.question.reading import Reader
@@ -64,8 +66,8 @@ def lessons(conversation: Record, reader: Reader) -> Iterator[Lesson]:
                     [any(move is each for each in right) for move in options],
                 )
             used = [operand.turn for operand in right[0].operands if operand.turn]
-            frame = stepped(right[0].operation, used) if used else next(follow_up.wholes())
-        turns.append(Turn(frame, gold))
+            frame = stepped(right[0].operation, used) if used else next(follow_up.wholes(_NO_PAGE))
+        turns.append(Turn(frame, gold, value_of(gold, _NO_PAGE) if gold else None))
 
 
 def fit(taught: Sequence[Lesson], seed: int = 0) -> Chooser:
@@ -122,12 +124,10 @@ def _gold(program: str) -> Term | None:
 
 
 def _gives(move: Move, gold: Term) -> bool:
-    if not isinstance(gold, Node) or move.operation == "greater":
+    if not isinstance(gold, Node):
         return False
-    if all(operand.term for operand in move.operands):
-        return value_of(move.term(), _NO_PAGE) == value_of(gold, _NO_PAGE)
-    new = (part for part in gold.operands if isinstance(part, Literal) and part.value)
-    return any(value_of(move.term(part), _NO_PAGE) == value_of(gold, _NO_PAGE) for part in new)
+    new = (part.value for part in gold.operands if isinstance(part, Literal) and part.value)
+    return value_of(gold, _NO_PAGE) in map(move.value, (None, *new))
 
 
 def main() -> None:

@@ -63,6 +63,15 @@ def test_quarters_and_companies_carry_over(filings, peers):
     assert last_of(peers, "Dunmore's revenue in 2024", "what about Alderwick?").value == 4680
 
 
+def test_a_ledger_is_followed_up_by_another_value_of_its_column():
+    cities = ["Leeds", "York", "Hull"]
+    rows = (f"2024-0{n % 9 + 1}-15,{cities[n % 3]},{10 + n}\n" for n in range(60))
+    Path("ledger.csv").write_text("Date,City,Amount\n" + "".join(rows))
+    questions = ("total amount for Leeds in 2024", "and York?", "add them")
+    answer = last_of(crossfoot.read("ledger.csv"), *questions, min_confidence=0)
+    assert answer.value == sum(10 + n for n in range(60) if n % 3 < 2)
+
+
 def test_a_step_is_no_surer_than_its_operands(report):
     first = crossfoot.ask(report, "revenue in 2024")
     second = crossfoot.ask(report, "and 2023?", after=first)
