@@ -91,3 +91,15 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.+)", PAGES[path], re.M)
             assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
+
+
+def test_python_examples_pass_mypy(tmp_path):
+    """Each page as a module. Our own code is only read here: CI checks that by itself."""
+    for page in PAGES:
+        source = "".join(each.source for each in doctest.DocTestParser().get_examples(PAGES[page]))
+        (tmp_path / f"page_{page.stem}.py").write_text(source, encoding="utf-8")
+    options = ["--strict", "--follow-imports=silent", f"--cache-dir={ROOT / '.mypy_cache'}"]
+    pages = sorted(map(str, tmp_path.glob("page_*.py")))
+    command = [sys.executable, "-m", "mypy", *options, *pages]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
