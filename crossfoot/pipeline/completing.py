@@ -28,25 +28,8 @@ from crossfoot.question.task import Across, Join, Move, Task
 from crossfoot.question.words import stems, words
 
 # Three closed classes of English, which the frame gives no role: they only ask.
-_ELLIPTICAL = frozenset(
-    [
-        "and",
-        "but",
-        "so",
-        "now",
-        "then",
-        "what",
-        "how",
-        "about",
-        "same",
-        "thing",
-        "question",
-        "for",
-        "in",
-        "of",
-        "the",
-    ]
-)
+_FRAGMENT_WORDS = "and but so now then what how about same thing question that for in of the"
+_ELLIPTICAL = frozenset(_FRAGMENT_WORDS.split())
 _POINTING = frozenset(["this", "that", "these", "those", "it", "they", "them", "same"])
 _LATER = stems("next following after later subsequent")
 
@@ -190,7 +173,8 @@ class FollowUp:
         frame = self.frame
         said = frozenset().union(*map(self.own_stems, self.named))
         is_new = frame.question.periods or frame.task != Task() or self._shift
-        if frame.said(Role.MEASURE) and not is_new:
+        is_narrowed = frame.said(*SCOPES, Role.COMPANY, Role.UNIT) and not frame.said(Role.MEASURE)
+        if not (is_new or is_narrowed):
             return None  # It would be the same question again, so its own words must matter.
         if not any(span.role is Role.MEASURE for span in self.named):
             return self.turns[-1]
@@ -215,7 +199,7 @@ class FollowUp:
             task = task._replace(join=old.task.join)
         task = task._replace(manner=task.manner or old.task.manner)
         rest = [*company, *new, *self._periods(task, referent), *frame.said(Role.UNIT)]
-        base = replace(frame, defining=old.defining, strange=frozenset())
+        base = replace(frame, defining=old.defining)
         if is_plain(task, [*subject, *rest]):
             return plainly(base, [*subject, *rest], task)
         asking = [
