@@ -292,7 +292,8 @@ class Trace:
         if not given:
             return step.sources
         members: Sequence[Bound] = given[0] or ()
-        if step.operation in ("keep", "drop", "only"):
+        is_narrowed = step.members is not None and not step.operation.endswith("_by")
+        if is_narrowed or step.operation == "only":
             members = step.inputs
         parts = (
             p

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from crossfoot.executor.trace import Bound, Source, Trace
+from crossfoot.explain.filters import rows_words
 from crossfoot.explain.markup import (
     element,
     escaped,
@@ -88,12 +89,14 @@ def step_list(trace: Trace) -> str:
             tag("div", "cf-call", f"{step.operation}({operands})"),
             tag("div", "cf-value", escaped(result_words(step))),
         ]
-        new = {each.reference: each for each in step.sources if each.reference in unlisted}
+        new = {
+            each.reference: each for each in trace.sources_of(step) if each.reference in unlisted
+        }
         unlisted -= new.keys()
         lines += map(_source, list(new.values())[:SHOWN_ROWS])
         if len(new) > SHOWN_ROWS:
             lines.append(tag("div", "cf-source", f"and {len(new) - SHOWN_ROWS:,} more"))
-        if step.members and step is not trace.steps[-1]:
+        if step.members and step is not trace.steps[-1] and not rows_words(step):
             lines.append(_members(step.members, _SHOWN_MEMBERS, "cf-kept"))
     return tag("div", "cf-steps", "".join(lines))
 

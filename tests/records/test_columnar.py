@@ -129,6 +129,11 @@ def test_the_formula_filters_anew(program, written):
     assert formula(run(program).trace) == written
 
 
+def test_a_list_cites_only_its_own_rows():
+    answer = run('keep(T1!B:B, "York"), where(T1!D:D, #0)')
+    assert [source.name for source in answer.sources] == ["T1!D3"]
+
+
 def test_the_workings_count_the_rows_and_cite_only_the_first():
     answer = run(LEEDS, [HEADER, *LEDGER[1:4] * 2000])
     lines = [line.plain for line in answer_lines(answer, 100)]

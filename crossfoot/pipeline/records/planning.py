@@ -246,7 +246,8 @@ class Planner:
             self.used.clear()
             yield self._amount(kept), ()
             return
-        if key and request.bounds and side.measure.adds and (fields or not request.numbers):
+        is_grouped = key and (key.unit or (key.field and key.field.repeats))
+        if is_grouped and request.bounds and side.measure.adds and (fields or not request.numbers):
             yield from self._of_groups([side], key, self._within)
         if key is None and is_distinct and fields:
             key = Key(fields[0])
