@@ -19,6 +19,11 @@ _SPENDING = re.compile(
 )
 
 
+def is_two_sided(concept: str) -> bool:
+    """Whether a negative figure is a result, such as a loss, and not a way to print an outflow."""
+    return _TWO_SIDED.search(concept) is not None or "Tax" in concept or "Income" in concept
+
+
 def is_spending(concept: str) -> bool:
     """Whether it is a cost or a payment, and not one netted with income."""
     return _SPENDING.match(concept) is not None

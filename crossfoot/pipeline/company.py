@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import PurePath
 
 from crossfoot.document.model import Document
-from crossfoot.question.frame import Frame
+from crossfoot.question.frame import Frame, Subject
 from crossfoot.question.roles import Role, Span
 from crossfoot.question.task import Across, Answer, Gather, Join, Task
 from crossfoot.question.words import resembles, stems, words
@@ -18,7 +18,7 @@ _AND = re.compile(r"\band\b|&", re.IGNORECASE)
 LEGAL_FORMS = stems(
     "inc incorporated corp corporation company co ltd limited llc plc group holdings"
 )
-_OF_THE_WHOLE = stems("total net consolidated other")
+_OF_THE_WHOLE = stems("total net consolidated annual yearly quarterly")
 _SHORT = 5
 """The longest ticker."""
 
@@ -52,21 +52,28 @@ def for_report(frame: Frame, document: Document) -> Frame:
 
 
 def _with_scopes_apart(frame: Frame, document: Document) -> Frame:
-    """ "iPad sales" is the sales of "iPad", where a row has that name and none has both words."""
-    measures, glossary = frame.said(Role.MEASURE), frame.question.glossary
-    if len(measures) != 1 or glossary.synonyms((span := measures[0]).text):
+    """ "iPad sales" is the sales of "iPad", and "organic revenue" is not just any revenue.
+
+    In "Mac and iPad sales", both are members.
+    """
+    *others, last = frame.said(Role.MEASURE) or [None]
+    if not last or not all(_labels(document, stems(span.text)) for span in others):
         return frame
-    for word in () if _labels(document, stems(span.text)) else words(span.text)[1:]:
-        scope, name = span.text[: word.start].strip(), span.text[word.start :]
-        is_part = stems(scope) - _OF_THE_WHOLE and _labels(document, stems(scope))
-        if is_part and (concept := glossary.concept(name)):
-            role = Role.MEMBER if frame.said(Role.BASE) else Role.SCOPE
-            parts = (
-                Span(role, scope, span.start),
-                Span(span.role, name, span.start + word.start, {concept: 1.0}),
-            )
-            at = frame.spans.index(span)
-            return replace(frame, spans=(*frame.spans[:at], *parts, *frame.spans[at + 1 :]))
+    if others and not (frame.task.join is Join.SUM or frame.task.across is Across.NAMED):
+        return frame
+    glossary, sense = frame.question.glossary, Subject("", (), last.senses).sense
+    if glossary.synonyms(last.text) or _labels(document, stems(last.text)):
+        return frame
+    for word in words(last.text)[1:]:
+        scope, name = last.text[: word.start].strip(), last.text[word.start :]
+        concept, own = glossary.concept(name), stems(scope) - _OF_THE_WHOLE
+        if concept and own and (not sense or (sense == concept and _labels(document, own))):
+            role = Role.MEMBER if others or frame.said(Role.BASE) else Role.SCOPE
+            parts = [Span(role, scope, last.start)]
+            parts.append(Span(Role.MEASURE, name, last.start + word.start, {concept: 1.0}))
+            spans = [replace(s, role=role) if s in others else s for s in frame.spans]
+            at = spans.index(last)
+            return replace(frame, spans=(*spans[:at], *parts, *spans[at + 1 :]))
     return frame
 
 

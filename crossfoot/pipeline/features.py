@@ -9,6 +9,7 @@ from crossfoot.document.model import Cell, Table
 from crossfoot.executor.trace import Trace, TracedStep
 from crossfoot.pipeline.exclusions import LESS_A_MEMBER, LESS_A_PART
 from crossfoot.pipeline.lines import place_of
+from crossfoot.pipeline.linking import MAKES_IT_UP, OF_THE_NOUN
 from crossfoot.pipeline.objections import Review
 from crossfoot.pipeline.proposals import Proposals
 from crossfoot.pipeline.readings import Reading
@@ -24,6 +25,7 @@ Features = dict[str, float]
 _MARKS = (
     *("formula", "defined", "printed", "printed alike", "printed otherwise", "computed otherwise"),
     *("unnamed", "all members", "some members", "by size", LESS_A_PART, LESS_A_MEMBER),
+    *(MAKES_IT_UP, OF_THE_NOUN),
 )
 _ROUNDING = Fraction(1, 200)
 """Prose gives a figure to about three digits."""
@@ -84,6 +86,14 @@ def _support(reading: Reading, readings: Sequence[Reading], proposals: Proposals
     series = reading.composed.series if reading.composed else ()
     marks = frozenset().union(*(each.marks for each in series))
     yield from ((mark, mark in marks) for mark in _MARKS)
+    others = (s for other in rivals if other.composed for s in other.composed.series[:1])
+    yield (
+        "a rival is of the noun",
+        OF_THE_NOUN not in marks and any(OF_THE_NOUN in s.marks for s in others),
+    )
+    first = readings[0].composed
+    is_otherwise = bool(first) and _operations(reading.trace) != _operations(readings[0].trace)
+    yield "of another form", is_otherwise * readings[0].review.frame.certainty
     periods = reading.composed.periods if reading.composed else ()
     yield "derived", any(each.key_for(p) in each.derived for each in series for p in periods)
 
@@ -229,6 +239,10 @@ def _odds(probability: float) -> float:
     """The logit, bounded, and scaled to about the range of the other features."""
     bounded = min(max(probability, 1e-3), 1 - 1e-3)
     return math.log(bounded / (1 - bounded)) / 4
+
+
+def _operations(trace: Trace) -> frozenset[str]:
+    return frozenset(step.operation for step in trace.steps) - {"abs", "lookup", "set", "multiply"}
 
 
 def _sizes(trace: Trace) -> frozenset[Fraction]:

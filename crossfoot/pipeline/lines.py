@@ -170,7 +170,7 @@ def is_outflow(document: Document, item: Cell | Figure) -> bool:
     facts, whole = document.facts, document.facts.whole(item)
     meaning, line = facts.meaning(item), facts.line(item)
     if meaning.concept:
-        return meaning.sign < 0
+        return meaning.sign < 0 or is_spending(meaning.concept)
     is_always = line is not None and all((cell.value or 0) <= 0 for cell in line.cells)
     is_a_total = item.row in document.tables[item.table - 1].survey.subtotal_rows
     return is_always and whole is not None and not is_a_total

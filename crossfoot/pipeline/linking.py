@@ -12,17 +12,20 @@ from crossfoot.facts.model import Printing
 from crossfoot.facts.scope import is_reconciling, is_the_rest
 from crossfoot.pipeline.lines import agreement, printing_of
 from crossfoot.pipeline.series import Link
+from crossfoot.pipeline.wording import words_around
 from crossfoot.question.frame import SURE, Frame, Subject
 from crossfoot.question.task import Gather
-from crossfoot.question.words import stems
+from crossfoot.question.words import resembles, stems
 from crossfoot.retriever.ranking import Retriever
 
 MOST_LINKS = 3
 _LOOKED_AT = 16
 _FAINT = 0.02
+MAKES_IT_UP, OF_THE_NOUN = "makes it up", "of the noun"
+"""A list's marks: it adds up to the subject; the report calls its members as the question does."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Group:
     """The members of one list: segments, regions, stores."""
 
@@ -30,6 +33,7 @@ class Group:
     links: tuple[Link, ...]
     complete: bool = True
     """Whether it has every like row or column of its table."""
+    marks: tuple[str, ...] = ()
 
 
 class Linker(Protocol):
@@ -55,15 +59,39 @@ class Retrieved:
         evidence = self._retriever.rank(self._document, self._frame.about(subject, by=noun))
         chances = {each.item: each.probability for each in evidence if isinstance(each.item, Cell)}
         found: dict[tuple[Cell, ...], Group] = {}
-        for anchor in list(chances)[:_LOOKED_AT]:
+        facts, wholes = self._document.facts, self._wholes(subject)
+        parts = [cell for whole in wholes for _, cell in facts.parts(whole)[:1]]
+        for anchor in (*list(chances)[: 2 * _LOOKED_AT], *parts):
             for members in lists_of(self._document, anchor):
                 own = {cell: name for cell, name in members.items() if self._is_a_member(name)}
+                if len(own) < 2 or tuple(own) in found:
+                    continue
                 printings = {cell: printing_of(self._document, cell) for cell in own}
-                if len(own) > 1 and self._are_alike(subject, printings.values()):
+                if self._are_alike(subject, printings.values()):
                     links = (Link(subject, p, chances.get(c, 0.0)) for c, p in printings.items())
-                    group = Group(tuple(own.values()), tuple(links), len(own) == len(members))
-                    found.setdefault(tuple(own), group)
-        return sorted(found.values(), key=_belief, reverse=True)[:MOST_LINKS]
+                    marks = tuple(self._marks(members, wholes, noun))
+                    complete = len(own) == len(members)
+                    found[tuple(own)] = Group(tuple(own.values()), tuple(links), complete, marks)
+        ranked = sorted(found.values(), key=_belief, reverse=True)
+        marked = sorted(ranked, key=lambda group: -len(group.marks))
+        return list(dict.fromkeys([*marked[:1], *ranked[: MOST_LINKS - 1], *marked[1:2]]))
+
+    def _wholes(self, subject: Subject) -> list[Cell]:
+        """Wherever the subject's own line is printed."""
+        facts, links = self._document.facts, self.links(subject)[:1] if subject.name else ()
+        lines = (facts.line(item) for k in links if isinstance(item := k.printing.item, Cell))
+        own = [each for line in lines if line for each in (line, *facts.twins(line))]
+        return [cell for line in own[:_LOOKED_AT] for cell in line.cells[:1]]
+
+    def _marks(self, members: dict[Cell, str], wholes: Sequence[Cell], noun: str) -> Iterator[str]:
+        facts, first = self._document.facts, next(iter(members))
+        totals = (facts.whole(first, across=way) for way in (False, True))
+        if {facts.line(total) for total in totals if total} & set(map(facts.line, wholes)):
+            yield MAKES_IT_UP
+        around = words_around(self._document, printing_of(self._document, first), alone=True)
+        around = around.union(*map(stems, members.values()))
+        if any(resembles(stem, around) for stem in stems(noun)):
+            yield OF_THE_NOUN
 
     def _is_a_member(self, name: str) -> bool:
         """What only makes up a total is no rival of its parts, unless the question names it."""

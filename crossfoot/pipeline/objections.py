@@ -22,7 +22,7 @@ from crossfoot.pipeline.wording import Fit, fit, labels_of
 from crossfoot.question.frame import SURE, Frame, Subject
 from crossfoot.question.overlap import Matcher
 from crossfoot.question.roles import Role
-from crossfoot.question.task import Across, Answer, Manner
+from crossfoot.question.task import Across, Answer, Manner, Move
 from crossfoot.question.words import stems
 
 _WANTED = {
@@ -154,6 +154,8 @@ class Review:
         if frame.rank and frame.rank not in literals:
             return f"No reading makes use of {quoted(frame.texts(Role.RANK))}."
         years = {period.fiscal_year or period.year for period in self.time.periods}
+        if frame.task.move is Move.COMPOUND and years and max(years) - min(years) not in literals:
+            return "No reading compounds over the years between its figures."
         if years & frame.excluded_years or (frame.excluded and not self._leaves_out()):
             return f"No reading leaves out {quoted(frame.texts(Role.EXCLUDED))}."
         return None

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from crossfoot.document.model import Cell, Document
 from crossfoot.executor.terms import value_of
+from crossfoot.facts.signs import is_two_sided
 from crossfoot.pipeline.exclusions import KEPT_WHOLE, LESS_A_MEMBER, LESS_A_PART
 from crossfoot.pipeline.lines import printing_of, series_of
 from crossfoot.pipeline.linking import Group, Linker
@@ -146,7 +147,7 @@ class Operands:
                 left_out = self._left_out(group)
                 if len(members) == len(group.labels) and left_out is not None:
                     mark = "all members" if group.complete else "some members"
-                    yield [member.marked(mark) for member in members], left_out
+                    yield [member.marked(mark, *group.marks) for member in members], left_out
                 if not is_plain:
                     break
 
@@ -179,10 +180,10 @@ class Operands:
 
 
 def _by_size(part: Series, document: Document) -> Series:
-    """A part of unknown meaning that is always printed negative is a cost."""
-    known = any(
-        document.facts.meaning(k.printing.item, k.printing.within).concept for k in part.links
-    )
+    """A part that is always printed negative is a cost, unless it is one that goes both ways."""
+    meanings = (document.facts.meaning(k.printing.item, k.printing.within) for k in part.links)
+    senses = (*(each.concept for each in meanings), *(link.subject.sense for link in part.links))
+    known = any(map(is_two_sided, filter(None, senses)))
     if known or any(value_of(t, document) >= 0 for t in part.terms.values()):
         return part
     return combined("abs", [part]).marked("by size")

@@ -124,7 +124,10 @@ class Asked:
         timing = self._timing
         year, relation, ends = timing.year_of(period), timing.relate(period), timing.ends
         if through and len(ends) > 1:
-            return min(ends) <= timing.order(period) <= max(ends)
+            # "June, 2016 to 2018" is three Junes.
+            months = [p for p in self._frame.question.periods if p.when.month or p.when.quarter]
+            step = 12 if len(months) == 1 else 1
+            return timing.order(period) in range(min(ends), max(ends) + 1, step)
         inside = through and timing.years and min(timing.years) < year < max(timing.years)
         if timing.years and year not in timing.years and not inside:
             return False

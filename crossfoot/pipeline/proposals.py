@@ -15,6 +15,8 @@ from crossfoot.pipeline.linking import Retrieved
 from crossfoot.pipeline.model import Model
 from crossfoot.question.frame import Frame
 
+_ORDERING = {"greater", "argmax", "argmin"}
+
 
 @dataclass(frozen=True)
 class Proposal:
@@ -52,8 +54,12 @@ def _directed(program: Program, document: Document) -> Program:
     """A change from a negative base has the sign of its direction: -40 to -20 is a rise of 50%.
 
     The generator sees no digits, and writes one form for every base. A cost that is printed
-    negative grows by its size, as that form has it.
+    negative grows by its size, as that form has it, and is compared by its size too.
     """
+
+    def is_cost(term: Term) -> bool:
+        item = referent(document, term) if isinstance(term, CellRef) else None
+        return bool(item and (item.value or 0) < 0 and is_outflow(document, item))
 
     def by_size(term: Term) -> Term:
         match term:
@@ -66,6 +72,10 @@ def _directed(program: Program, document: Document) -> Program:
                     and not is_outflow(document, old)
                 ):
                     return node("divide", change, node("abs", base))
+            case Node(operation, operands) if operation in _ORDERING and all(
+                map(is_cost, operands)
+            ):
+                return node(operation, *(node("abs", each) for each in operands))
         return term
 
     term = term_of(program)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from crossfoot.document.model import Cell, Document, Table
 from crossfoot.executor.terms import Term, node, value_of
 from crossfoot.facts.model import Printing
-from crossfoot.pipeline.exclusions import without
+from crossfoot.pipeline.exclusions import is_printed_without, without
 from crossfoot.pipeline.lines import agreement, printing_of, series_of
 from crossfoot.pipeline.linking import Linker
 from crossfoot.pipeline.series import Link, Series, combined, shifted, total_of
@@ -62,7 +62,8 @@ class Quantities:
     def of(self, subject: Subject, *, cost: bool = False, depth: int = 0) -> list[Series]:
         found = self.formula(subject) if depth < DEEPEST else None
         if not found:
-            return self._lines(self._linker.links(self.known(subject)), cost)
+            links = [*self._printed_without(subject), *self._linker.links(self.known(subject))]
+            return self._lines(links, cost)
         formula, subject = found
         computed = self._computed(formula, subject.scope, depth + 1)
         links = self._linker.links(self.known(subject))
@@ -102,6 +103,14 @@ class Quantities:
         """What the glossary says of a name goes before what the frame's network guessed."""
         concept = self._glossary.concept(subject.name)
         return replace(subject, senses={concept: 1.0}) if concept else subject
+
+    def _printed_without(self, subject: Subject) -> list[Link]:
+        """The report may have a line for all but the part: "Non-U.S."."""
+        name = " ".join(each.name for each in self._frame.excluded)
+        links = (
+            self._linker.links(self.known(subject).within(f"non-{name}")) if self._excluding else ()
+        )
+        return [link for link in links[:1] if is_printed_without(link.printing, name)]
 
     def _lines(self, links: Sequence[Link], cost: bool) -> list[Series]:
         document, frame = self._document, self._frame

@@ -75,10 +75,11 @@ def lacking(text: str, known: frozenset[str], glossary: Glossary) -> tuple[str, 
     )
 
 
-def words_around(document: Document, printing: Printing) -> frozenset[str]:
-    """The stems of all that stands over its fact, in the tables that print it."""
+def words_around(document: Document, printing: Printing, *, alone: bool = False) -> frozenset[str]:
+    """The stems of all that stands over its fact: in the tables that print it, or in its own."""
     fact = document.facts.of(printing.item, printing.within)
     tables = [each for each in fact.printings if isinstance(each.item, Cell)][:_MOST_PRINTINGS]
+    tables = [] if alone else tables
     texts = (text for each in (printing, *tables) for text in _around(each))
     return frozenset().union(*map(stems, (*fact.members, *labels_of(printing), *texts)))
 

@@ -85,6 +85,9 @@ class Frame:
         several = several or (self.task.join is Join.SHARE and len(measures) > 1)
         if not several:
             return [self._subject(measures).within(*members)] if measures or self._scoped else []
+        if len(measures) == len(members) == len(scopes := self.texts(Role.SCOPE)) == 1:
+            alone = replace(self._subject(measures), scope=())
+            return [alone.within(member) for member in (*members, *scopes)]
         if len(members) > 1:
             return [self._subject(measures).within(member) for member in members]
         return [self._subject([span]).within(*members) for span in measures]

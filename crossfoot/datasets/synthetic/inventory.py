@@ -28,6 +28,8 @@ _NOUNS = {
     "Geograph": "[region/regions|geography/geographies|geographic area/geographic areas]",
     "Product": "[product/products|product line/product lines|product category/product categories]",
 }
+_STAFF = re.compile(r"\b(?:[Ww]e|Company) (?:had|have|employed) [a-z ]*[\d,]+ (?:employees|people)")
+"""Filers do not tag their headcount."""
 
 
 class Inventory:
@@ -62,6 +64,14 @@ class Inventory:
                 is_whole = meaning.tagged and not meaning.dimensions
                 if is_whole and figure.value and figure.period and (sense := self._sense(meaning)):
                     found.setdefault(sense, printing_of(self.document, figure, sentence))
+        staff = [
+            printing_of(self.document, figure, sentence)
+            for sentence in self.document.sentences
+            for figure in sentence.figures[:1]
+            if _STAFF.search(sentence.text[: figure.end + 30]) and not figure.unit
+        ]
+        if len({each.item.value for each in staff}) == 1:
+            found.setdefault("dei:EntityNumberOfEmployees", staff[0])
         return found
 
     @cached_property
