@@ -132,10 +132,10 @@ def _printings(
 def _continuations(document: Document, line: Line) -> Iterator[Line]:
     """The same line for other periods, as where a quarter and a half have a statement each."""
     facts, periods = document.facts, {cell.period for cell in line.cells}
-    meaning, kind = facts.meaning(line), facts.kind(line.table).kind
+    meaning = facts.meaning(line)
     for other, chance in facts.lines_for(meaning.concept) if meaning.concept else ():
         is_alike = other.label == line.label and facts.meaning(other).sign == meaning.sign
-        is_alike = is_alike and kind.is_statement and facts.kind(other.table).kind is kind
+        is_alike = is_alike and line.table.title != "" and other.table.title == line.table.title
         is_new = all(cell.period and cell.period not in periods for cell in other.cells)
         if is_alike and is_new and min(chance, meaning.company_wide) > SURE:
             yield other
