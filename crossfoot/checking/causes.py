@@ -133,6 +133,8 @@ def _is_borne_out(suspect: Suspect) -> bool:
     if any(relation.sure for relation in suspect.mends):
         return True
     telling = suspect.slip is Slip.SWAPPED and suspect.printed.significant > 2
+    # Between two printings, a factor of 1,000 is more often a note of scale that was misread.
+    telling = telling or (suspect.slip is Slip.SCALE and len(suspect.mends[0].members) > 3)
     return not suspect.breaks and (telling or suspect.ways > 1)
 
 

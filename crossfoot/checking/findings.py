@@ -83,6 +83,8 @@ def _culprit(suspect: Suspect, correction: Fraction, lead: Relation, document: D
     figure, witness = suspect.printed, suspect.witness
     if figure is lead.printed and not (suspect.slip or witness):
         return ""
+    if not correction and figure is not lead.printed:
+        return f"{_name(figure, document, capital=True)} may have been left out."
     name = "It" if figure is lead.printed else _name(figure, document, capital=True)
     own = "" if figure is lead.printed else f", not {_shown(figure.item.value or 0, figure)}"
     seen = f", as {_source(witness, document).name} has it" if witness else ""

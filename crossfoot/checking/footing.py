@@ -4,6 +4,7 @@ A total that fails is believed only as far as the table bears it out: by the sam
 in other columns or, where there are none, by its label and by how nearly it adds up.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -13,11 +14,12 @@ from crossfoot.checking.figures import Figures
 from crossfoot.checking.printed import Interval, Printed
 from crossfoot.checking.relations import Kind, Sum
 from crossfoot.document.model import Cell, Table
-from crossfoot.facts.links import SURE
+from crossfoot.facts.links import SURE, significant
 from crossfoot.facts.model import Total
 from crossfoot.facts.sums import MAX_PARTS, NEAR
-from crossfoot.facts.totals import is_balance
+from crossfoot.facts.totals import is_balance, is_opening, is_result
 
+_YEAR = re.compile(r"20[1-9]\d")
 _RATES = ("percent", "points", "years", "times")
 
 
@@ -32,6 +34,25 @@ def footings(table: Table, figures: Figures) -> Iterator[Sum]:
                 by_header[cell.column_path if total.across else ()].append(each)
         for sums in by_header.values():
             yield from footing.judged(sums)
+            if not (total.across or figures.facts.calendar.interim):
+                yield from _openings(sums, figures)
+
+
+def _openings(sums: list[Sum], figures: Figures) -> Iterator[Sum]:
+    """Each year opens with the balance at which the one before closed."""
+    closings = {
+        (figures.facts.line(cell), cell.period.year): each.printed
+        for each in sums
+        if each.kind is Kind.ROLL_FORWARD and (cell := _cell(each.printed)).period
+    }
+    for each in sums if closings else ():
+        cell, opening = _cell(each.printed), each.terms[0][1]
+        if cell.period and cell.period.months in (None, 12) and is_opening(_cell(opening).row_path):
+            closing = closings.get((figures.facts.line(cell), cell.period.year - 1))
+            if closing and closing.value and opening.value:
+                found = Sum(Kind.TIE, opening, ((1, closing),))
+                is_adjusted = found.miss > NEAR or any(figures.printing(found.gap, opening))
+                yield replace(found, sure=not is_adjusted)
 
 
 class _Footing:
@@ -117,11 +138,25 @@ class _Footing:
         if not called and not (whole.value and (whole.unit or whole.scale or whole.period)):
             return False
         if sum(proof.significant for proof in proofs) < SURE - called:
-            return failed == 1 and called and _has_parts(each) and each.miss <= 3 * NEAR
+            if failed > 1 or not _has_parts(each):
+                return False
+            if is_result(_cell(each.printed).row_path) and not (called or self.total.across):
+                return each.miss <= (3 * NEAR if proofs else NEAR * self._is_lone_list())
+            return called and (each.miss <= 3 * NEAR or self._is_plain_list(each))
         if each.miss <= NEAR:
             return failed <= max(held / 4, 1)
         kinds = {(proof.item.unit, proof.item.scale) for proof in proofs}
         return failed <= max(held / 10, 1) and (whole.unit, whole.scale) in kinds
+
+    def _is_lone_list(self) -> bool:
+        """Whether the table has one column of figures, and the parts are its first."""
+        columns = self.table.survey.columns.values()
+        is_first = self.total.parts[0][1] == self.table.rows[0].index
+        return is_first and sum(any(cell.value for cell in cells) for cells in columns) == 1
+
+    def _is_plain_list(self, each: Sum) -> bool:
+        label = " ".join(_cell(each.printed).row_path).lower()
+        return not self.total.across and label == "total" and self._is_lone_list()
 
     def _series(self, figure: Printed) -> object:
         """A row that sums in one year is no average in another."""
@@ -153,6 +188,8 @@ class _Footing:
         before = [figure.value for figure in reversed(others) if self.position(figure) < first]
         closers = [*(figure.value for figure in others), *accumulate(before)]
         unproven = [term.value for _, term in each.terms if self.position(term) not in vouched]
+        if not vouched and significant(each.gap) < 2:
+            unproven = []  # A gap of 100 is one of a few round parts by chance.
         for size in (*unproven, *accumulate(unproven), *accumulate(reversed(unproven))):
             closers += [size, 2 * size]
         return self._closes(each, closers)
@@ -166,11 +203,13 @@ class _Footing:
 
 
 def _is_meant(each: Sum, held: list[Sum]) -> bool:
-    """Rates beside amounts do not add up, and nor do the numbers of a list's items."""
+    """Rates beside amounts do not add up, and nor do years, or the numbers of a list's items."""
     whole = each.printed.item
     if whole.unit in _RATES:
         others = any(one.printed.item.unit == whole.unit and _has_parts(one) for one in held)
         return _has_parts(each) and each.miss <= NEAR and (others or whole.value == 1)
+    if all(_YEAR.fullmatch(member.item.raw) for member in each.members):
+        return False
     return each.sure and any(_cell(member).row_path for member in each.members)
 
 

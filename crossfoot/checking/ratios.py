@@ -117,7 +117,7 @@ class _Ratios:
         namesakes = [
             o for o in above if stems & stems_of(" ".join(self.survey.rows[o][0].row_path[-1:]))
         ]
-        tops = list(dict.fromkeys([*above[:2], *namesakes[:_REACH]]))
+        tops = list(dict.fromkeys([*namesakes[:_REACH], *above[:2]]))
         totals = [other for other in self.rows if other in self.survey.subtotal_rows]
         bottoms = dict.fromkeys([self.rows[0], *totals[:2], *tops, *above[:_REACH]])
         rules: dict[object, Rule] = {

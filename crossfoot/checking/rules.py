@@ -26,7 +26,7 @@ class Targets:
     plain: bool = False
     """Whether its header leaves only one rule, which then needs no proof."""
     named: bool = False
-    """Whether it is known to hold shares or margins, so that less proof will do."""
+    """Whether it is known to hold shares or margins, so that less will prove its first rule."""
     turned: bool = False
     """Whether its signs say good or bad, and not up or down."""
 
@@ -34,6 +34,8 @@ class Targets:
 def followed(targets: Targets, rules: Rules, taken: set[object]) -> Iterator[Relation]:
     """`taken` holds the keys of the rules that the table's earlier targets follow."""
     proofs = {key: _proof(rule, targets.figures[:SAMPLE]) for key, rule in rules.items()}
+    if targets.named and proofs.get(first := next(iter(rules), None)):
+        proofs[first] += 1
     best = max(proofs, key=proofs.__getitem__, default=None)
     if best is None or not (targets.plain or proofs[best] >= SURE - targets.named):
         return
@@ -76,7 +78,7 @@ def _proof(rule: Rule, figures: Sequence[Printed]) -> int:
             held += 1
             # From rough operands, nearly anything follows.
             known = ceil(log10(1 + abs(figure.value) / (relation.expected.half + figure.half) / 4))
-            digits[figure.value] = min(figure.significant, known)
+            digits[figure.value] = min(len(figure.digits), known)
         elif (failed := failed + 1) > held + 1:
             return 0
     return sum(digits.values()) if held >= 2 * failed - 1 else 0

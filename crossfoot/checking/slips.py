@@ -25,6 +25,8 @@ def slip_of(printed: Printed, right: Interval) -> tuple[Slip, float] | None:
         (abs(value - right.middle) > half, order, slip, value)
         for order, (slip, value) in enumerate(_variants(printed, gap))
         if right.meets(Interval(value, half))
+        # Made small enough, any figure is lost in the rounding of the others.
+        and (slip is not Slip.SCALE or 200 * abs(value - right.middle) < abs(value))
     ]
     if not fits:
         return None
@@ -42,7 +44,8 @@ def _variants(printed: Printed, gap: float) -> Iterator[tuple[Slip, float]]:
         yield Slip.SWAPPED, int(digits[:at] + digits[at + 1] + digits[at] + digits[at + 2 :]) * unit
     for power in (1, 2, 3, 6):
         yield Slip.SCALE, printed.value * 10**power
-        yield Slip.SCALE, printed.value / 10**power
+        if power < len(digits):
+            yield Slip.SCALE, printed.value / 10**power
     yield Slip.SIGN, -printed.value
     for at in places:
         worth = 10 ** (len(digits) - at - 1)

@@ -5,7 +5,7 @@ the table, and the more ways of signing the parts, the more digits must agree.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import product
 from math import ceil, inf, log10
 from operator import mul, ne
@@ -48,6 +48,7 @@ def find_sums(
     *,
     thorough: bool = False,
     sections: Mapping[int, int] | None = None,
+    balances: Collection[int] = (),
 ) -> dict[int, Sum]:
     """The vectors that sum those just before them, by position.
 
@@ -55,7 +56,8 @@ def find_sums(
     totals, for which less evidence is enough. With the sign -1, the later parts may be taken from
     the first, as costs are from revenue. A `thorough` search tries every way of signing them, and
     finds a total whichever of its figures is misprinted. `sections` says where the layout has a
-    total's parts start, for when they are many or nothing adds up to it.
+    total's parts start, for when they are many or nothing adds up to it. The parts of those
+    that are closing `balances` may have either sign.
     """
     sums: dict[int, Sum] = {}
     open_parts: list[int] = []
@@ -71,8 +73,8 @@ def find_sums(
         if not found and sections and position in sections:
             start = bisect_left(open_parts, sections[position])
             own = [vectors[part] for part in open_parts[start:]]
-            found = (1,) * len(own)
-            adds_up = len(own) > MAX_PARTS and _agreement(vector, own, found).digits > 0
+            found = _movement_signs(vector, own) if position in balances else (1,) * len(own)
+            adds_up = bool(own) and _agreement(vector, own, found).digits > 0
         elif not found and thorough and named[position]:
             found = _nearest_signs(vector, before)
         if found:
@@ -123,6 +125,15 @@ def _best_signs(total: Figures, before: list[Figures], needed: int, named: bool)
         for failed, (off, signs) in nearest.items()
     )
     return min(ranked)[-1] if nearest else ()
+
+
+def _movement_signs(total: Figures, parts: list[Figures]) -> Signs:
+    """Where the parts are known, round figures are enough to settle their signs."""
+    options = [(1,) * len(parts)]
+    for probe, target in enumerate(total):
+        found = _signings(target, [part[probe] or 0.0 for part in parts]) if target else ()
+        options += [signs for signs in found if len(signs) == len(parts)]
+    return min(options, key=lambda signs: len(_agreement(total, parts, signs).failed))
 
 
 def _nearest_signs(total: Figures, before: list[Figures]) -> Signs:

@@ -28,7 +28,6 @@ _RESULT = re.compile(
     r"|^cash\b.*\bactivities$",
     re.IGNORECASE,
 )
-"""Totals that are not called so."""
 
 
 def find_totals(table: Table) -> tuple[Total, ...]:
@@ -43,13 +42,15 @@ def _down(table: Table) -> Iterator[Total]:
     for rows in (alike for side in _sides(table.rows) for alike in _by_unit(side, survey.rows)):
         vectors = [_vector(survey.rows[row.index], sample, across=False) for row in rows]
         upward = _heading_sums(rows, vectors)
-        sections = _roll_forwards(rows) | _sections(rows)
+        balances = _roll_forwards(rows)
+        sections = balances | _sections(rows)
         named = [
-            row.subtotal or at in sections or bool(row.path and _RESULT.search(row.path[-1]))
-            for at, row in enumerate(rows)
+            row.subtotal or at in sections or is_result(row.path) for at, row in enumerate(rows)
         ]
         sections = {at: first for at, first in sections.items() if at not in upward}
-        sums = find_sums(vectors, named, thorough=len(rows) <= MAX_ROWS, sections=sections)
+        sums = find_sums(
+            vectors, named, thorough=len(rows) <= MAX_ROWS, sections=sections, balances=balances
+        )
         yield from _totals(rows, upward | sums, across=False)
 
 
@@ -112,13 +113,22 @@ def is_balance(path: HeaderPath) -> bool:
     return bool(path and _BALANCE.search(path[-1]))
 
 
+def is_opening(path: HeaderPath) -> bool:
+    return bool(path and _OPENING.search(path[-1]))
+
+
+def is_result(path: HeaderPath) -> bool:
+    """Whether a row is a total that is not called so, such as gross profit."""
+    return bool(path and _RESULT.search(path[-1]))
+
+
 def _roll_forwards(rows: Sequence[Row]) -> dict[int, int]:
     """For each closing balance, the position of the balance before its movements."""
     balances = [at for at, row in enumerate(rows) if is_balance(row.path)]
     return {
         closing: opening
         for opening, closing in pairwise(balances)
-        if 1 < closing - opening <= MAX_PARTS and not _OPENING.search(rows[closing].path[-1])
+        if 1 < closing - opening <= MAX_PARTS and not is_opening(rows[closing].path)
     }
 
 

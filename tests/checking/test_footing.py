@@ -126,6 +126,55 @@ def test_a_lone_column_is_footed_by_its_label(checked):
     assert (finding.printed, finding.expected) == (1512, 1427)
 
 
+@pytest.mark.parametrize(
+    ("table", "right", "wrong"),
+    [
+        ("Item | 2024\nA | 100\nB | 200\nC | 300\nTotal | 600", "600", "700"),
+        ("Item | 2024\nA | 100\nB | 200\nC | 350\nTotal | 650", "650", "6,500"),
+        ("Item | 2024\nA | 100\nB | 200\nC | 350\nTotal | 650", "650", "975"),
+        ("Item | 2024\nRevenue | 48,215\nCosts | 27,431\nGross profit | 20,784", "784", "984"),
+        (
+            "| 2024 | 2023\nSales | 1,000 | 900\nCosts | 600 | 550\nGross profit | 400 | 350",
+            "400",
+            "450",
+        ),
+        (
+            """Debt | 2024 | 2023
+            Opening balance | 1,200 | 1,000
+            Borrowed | 300 | 350
+            Repaid | 100 | 150
+            Closing balance | 1,400 | 1,200""",
+            "1,400",
+            "1,450",
+        ),
+        (
+            """| 2024 | 2023
+            Revenue | 1,000 | 900
+            Gross profit | 400 | 351
+            Gross margin | 40.0% | 39.0%""",
+            "40.0%",
+            "45.0%",
+        ),
+    ],
+)
+def test_small_tables_of_round_figures_are_checked_by_their_labels(checked, table, right, wrong):
+    review = checked(table)
+    assert review.checked and not review.findings
+    (finding,) = checked(table, right, wrong).findings
+    assert wrong in finding.figure.item.raw
+
+
+def test_a_year_opens_as_the_last_one_closed(checked):
+    (finding,) = checked("""
+    Debt | 2024 | 2023
+    Opening balance | 1,260 | 1,017
+    Borrowed | 312 | 354
+    Repaid | (100) | (158)
+    Closing balance | 1,472 | 1,213
+    """).findings
+    assert (finding.kind, {finding.printed, finding.expected}) == ("tie", {1260, 1213})
+
+
 def test_an_opening_balance_and_its_movements_give_the_closing_one(checked):
     table = """
     Provision | 2024
