@@ -58,6 +58,11 @@ class Printed:
         return Interval(self.value, self.half)
 
     @property
+    def cell(self) -> Cell:
+        assert isinstance(self.item, Cell)
+        return self.item
+
+    @property
     def scale(self) -> float:
         return float(self.item.scale or 1)
 
@@ -70,8 +75,7 @@ class Printed:
         if isinstance(self.within, Sentence):
             assert isinstance(self.item, Figure)
             return self.within.spot(self.item)
-        assert isinstance(self.item, Cell)
-        return self.item.spot
+        return self.cell.spot
 
     @property
     def reference(self) -> Reference:
