@@ -38,9 +38,15 @@ def _by_concept(line: Line, own: Facts, other: Facts) -> list[Line]:
             fits = min(chance, meaning.company_wide) > _LIKELY and _label(candidate) == _label(line)
         if fits:
             found.append(candidate)
-    # Only tags can vouch for a second line: it may be the same measure over other periods.
     exact = [each for each in found if meaning.concept in other.meaning(each).concepts]
-    return exact if exact and all(other.meaning(e).tagged for e in exact) else found[:1]
+    if exact and all(other.meaning(each).tagged for each in exact):
+        return exact
+    # A quarter and the year to date may have a statement each.
+    kinds = [other.kind(each.table).kind for each in found]
+    beside = [
+        e for e, kind in zip(found, kinds, strict=True) if kind.is_statement and kind is kinds[0]
+    ]
+    return beside if beside and _agree(beside) else found[:1]
 
 
 def _by_name(line: Line, own: Facts, other: Facts) -> list[Line]:

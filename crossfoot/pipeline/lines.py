@@ -135,7 +135,9 @@ def _continuations(document: Document, line: Line) -> Iterator[Line]:
     meaning = facts.meaning(line)
     for other, chance in facts.lines_for(meaning.concept) if meaning.concept else ():
         is_alike = other.label == line.label and facts.meaning(other).sign == meaning.sign
-        is_alike = is_alike and line.table.title != "" and other.table.title == line.table.title
+        is_tagged = meaning.tagged and facts.meaning(other).tagged
+        is_beside = line.table.title != "" and other.table.title == line.table.title
+        is_alike = is_alike and (is_tagged or is_beside)
         is_new = all(cell.period and cell.period not in periods for cell in other.cells)
         if is_alike and is_new and min(chance, meaning.company_wide) > SURE:
             yield other

@@ -110,8 +110,9 @@ def _of_whichever(
         if len(found) > 1:
             break
     if len(found) > 1 or not answers:
+        whose = "companies" if any(filer.is_named for filer in filers) else "files"
         return Answer.not_found(
-            f"Several companies fit, and the question names none. Name {_listed(filers)}."
+            f"Several {whose} fit, and the question names none. Name {_listed(filers)}."
         )
     if not found:
         return answers[likely[0]]

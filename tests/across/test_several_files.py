@@ -72,6 +72,16 @@ def test_a_trailing_margin_is_of_trailing_flows(filings):
     assert guess(filings, "LTM operating margin").amount == pytest.approx(830 / 4934)
 
 
+@pytest.mark.parametrize("question", ["LTM revenue", "revenue in the second half of 2024"])
+def test_a_quarter_and_a_half_may_have_a_statement_each(filings, question):
+    head, _, table = Path("quarter.md").read_text().partition("|")
+    rows = [line.split("|") for line in f"|{table}".splitlines()]
+    halves = ("\n".join("|".join([*r[:2], *r[n : n + 2], ""]) for r in rows) for n in (2, 4))
+    Path("split.md").write_text(head + f"\n\n{head.partition(chr(10))[2]}".join(halves))
+    split = crossfoot.read(["report.html", "split.md"])
+    assert guess(split, question).value == guess(filings, question).value
+
+
 def test_amounts_per_share_are_not_added_up(filings):
     assert crossfoot.ask(filings, "LTM diluted earnings per share").status == "not_found"
 
@@ -113,7 +123,7 @@ def test_files_that_name_no_company_go_by_their_own_names():
     assert groups == [["acme-2024.csv", "acme-2023.csv"], ["bolt-2024.csv"]]
     assert guess(whole, "Bolt's sales in 2024").value == 733
     assert guess(whole, "change in Acme's sales from 2023 to 2024").value == 75
-    assert "Several companies" in crossfoot.ask(whole, "sales in 2024").reason
+    assert "Several files" in crossfoot.ask(whole, "sales in 2024").reason
 
 
 @pytest.mark.parametrize(
