@@ -1,6 +1,7 @@
 """A grid as a workbook: each figure is a live formula over a second sheet of cited inputs."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +18,12 @@ from crossfoot.comparables.output import caption, decimals
 
 _SIDE = {"Report": 26, "Period": 19, "Currency": 10}
 _INPUTS = {
-    **{"File": 28, "Value": 12, "Scale": 12, "Unit": 8, "Period": 19, "Label": 56},
-    **{"Page": 7, "Place": 36, "Reference": 11},
+    **{"File": 28, "Value": 12, "Scale": 12, "Unit": 8, "Period": 19, "Label": 72},
+    **{"Page": 7, "Place": 28, "Reference": 11},
 }
 _PLACE = re.compile(r"\[([^\[\]]+)\]")
-_INPUT_FONT = Font(color="0000FF")  # Modellers write what is typed in blue, and formulas in black.
+_Font = partial(Font, name="Calibri", size=11)
+_INPUT_FONT = _Font(color="0000FF")  # Modellers write inputs in blue, and formulas in black.
 _EMPTY = PatternFill("solid", fgColor="F2F2F2")
 _ODD = PatternFill("solid", fgColor="FFF2CC")
 
@@ -30,7 +32,14 @@ def write_workbook(grid: Grid, path: Path) -> None:
     book = Workbook()
     sheet, inputs = book.worksheets[0], book.create_sheet("Inputs")
     sheet.title = "Grid"
-    _head(sheet, [*_SIDE.items(), *((name, 13) for name in grid.measures), ("Notes", 60)])
+    _head(
+        sheet,
+        [
+            *_SIDE.items(),
+            *((name, max(len(name) + 4, 12)) for name in grid.measures),
+            ("Notes", 60),
+        ],
+    )
     _head(inputs, list(_INPUTS.items()))
     places = [decimals(row.cells[name] for row in grid.rows) for name in grid.measures]
     cited = 1
@@ -49,9 +58,10 @@ def write_workbook(grid: Grid, path: Path) -> None:
                 target.fill = _ODD if row.cells[name].status == "answered" else _EMPTY
                 target.comment = Comment(str(plain(remark)), "Crossfoot")
         _put(sheet, number, len(_SIDE) + len(grid.measures) + 1, row.remarks or None)
+    inputs["B1"].alignment = inputs["C1"].alignment = Alignment("right")
     for column in range(len(grid.measures)):
-        sheet.cell(1, len(_SIDE) + 1 + column).alignment = Alignment("right", wrap_text=True)
-    _put(sheet, len(grid.rows) + 3, 1, caption(grid)).font = Font(italic=True)
+        sheet.cell(1, len(_SIDE) + 1 + column).alignment = Alignment("right")
+    _put(sheet, len(grid.rows) + 3, 1, caption(grid)).font = _Font(italic=True)
     book.save(path)
 
 
@@ -83,7 +93,7 @@ def _write_input(sheet: Worksheet, number: int, row: GridRow, source: Record) ->
 def _head(sheet: Worksheet, columns: list[tuple[str, int]]) -> None:
     for column, (name, width) in enumerate(columns, 1):
         cell = _put(sheet, 1, column, name)
-        cell.font, cell.border = Font(bold=True), Border(bottom=Side("thin"))
+        cell.font, cell.border = _Font(bold=True), Border(bottom=Side("thin"))
         sheet.column_dimensions[get_column_letter(column)].width = width
     sheet.freeze_panes = "B2"
 
@@ -92,4 +102,5 @@ def _put(sheet: Worksheet, row: int, column: int, value: object) -> Any:
     cell = sheet.cell(row, column, plain(value))
     if isinstance(cell.value, str):
         cell.data_type = "s"  # openpyxl makes a formula of any text that starts with "=".
+        cell.alignment = Alignment("left", indent=int(column > 1))
     return cell
