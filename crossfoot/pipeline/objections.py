@@ -84,6 +84,7 @@ class Review:
         yield self.time.objection
         if strays := [word for _, _, own in self.fits for word in own.strays]:
             yield f"The nearest figures say nothing of {quoted(strays)}."
+        yield self._another_line()
         yield self._wrong_unit()
         yield self._wrong_statement()
         yield self._only_planned()
@@ -102,6 +103,22 @@ class Review:
         if given is wanted:
             return None
         return f"The question asks for {_WANTED[wanted]}, and no reading of it gives that."
+
+    def _another_line(self) -> str | None:
+        """The glossary knows what was asked, and knows the figure for something else."""
+        glossary = self.frame.question.glossary
+        for subject, printing, own in self.fits:
+            if own.concept > SURE or not own.missing or self.frame.defining:
+                continue
+            formula = glossary.formula(subject.name) or glossary.formulas.get(subject.sense or "")
+            if formula and not self.composed:
+                return f"Not all the parts of {formula.name} were found."
+            asked = glossary.concept(subject.name)
+            labels = labels_of(printing) if isinstance(printing.item, Cell) else ()
+            others = [label for label in labels if glossary.concept(label) not in (None, asked)]
+            if asked and others and self.frame.task.across is not Across.MEMBERS:
+                return f'The nearest figure is of "{others[0]}", and not of "{subject.name}".'
+        return None
 
     def _wrong_unit(self) -> str | None:
         unit, asked = self.trace.unit, self.frame.unit.unit

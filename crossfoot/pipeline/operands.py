@@ -103,8 +103,7 @@ class Operands:
             return combined("subtract", [base, first] if is_shortfall else [first, base])
         if join is Join.VARIANCE:
             return combined("divide", [combined("subtract", [first, base]), base])
-        if join is Join.SHARE:
-            first = _by_size(first, self._document)
+        first = _by_size(first, self._document)
         return replace(
             combined("divide", [first, base]), unit="times" if join is Join.RATIO else None
         )

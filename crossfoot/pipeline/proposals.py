@@ -14,6 +14,7 @@ from crossfoot.pipeline.lines import is_outflow
 from crossfoot.pipeline.linking import Retrieved
 from crossfoot.pipeline.model import Model
 from crossfoot.question.frame import Frame
+from crossfoot.question.task import Manner
 
 _ORDERING = {"greater", "argmax", "argmin"}
 
@@ -39,6 +40,8 @@ def propose(model: Model, document: Document, frame: Frame) -> Proposals:
     linker = Retrieved(model.retriever, document, frame)
     composed = list(Composer(document, frame, linker).programs())
     for task, certainty in frame.rivals:
+        if frame.task.manner is Manner.COUNTED:  # A rival is no way round an objection.
+            task = task._replace(manner=Manner.COUNTED)
         rival = replace(frame, task=task, certainty=certainty)
         composed += islice(Composer(document, rival, linker).programs(), 1)
     each = [Proposal(found.program, composed=found) for found in composed]

@@ -7,7 +7,7 @@ from crossfoot.document.model import Cell, Document, Sentence, Table
 from crossfoot.document.periods import without_periods
 from crossfoot.facts.model import Printing
 from crossfoot.pipeline.lines import agreement
-from crossfoot.question.frame import Frame, Subject
+from crossfoot.question.frame import SURE, Frame, Subject
 from crossfoot.question.glossary import Glossary
 from crossfoot.question.words import resembles, stems, words
 
@@ -49,11 +49,15 @@ def fit(
     said = [stem for stem in own if stem.isalpha() and isinstance(printing.item, Cell)]
     line = document.facts.line(printing.item) if isinstance(printing.item, Cell) else None
     column = line.column_path[-1] if line and line.row_path and line.column_path else ""
+    strays = [word for text in subject.scope for word in lacking(text, known, glossary)]
+    concept = agreement(document, subject, printing)
+    if concept <= SURE and "non" in map(str.lower, missing):
+        strays.append("non")  # "Non-U.S." is no near miss for "U.S.".
     return Fit(
-        agreement(document, subject, printing),
+        concept,
         missing,
         len(missing) / max(len(stems(subject.name)), 1),
-        tuple(word for text in subject.scope for word in lacking(text, known, glossary)),
+        tuple(strays),
         sum(not resembles(stem, asked) for stem in said) / max(len(said), 1),
         any(not resembles(stem, asked) for stem in stems(column) if stem.isalpha()),
     )

@@ -137,7 +137,7 @@ class Casting:
             role = Role.MEASURE if section == "phrase_sum" else Role.BASE
             said = {"x": self._said(first, scope=Role.MEMBER), "y": self._said(other, role)}
             return fill(self._draw(section), said.__getitem__)
-        if roll < 0.3:
+        if roll < 0.34:
             whole = self._excluding()
             if rng.random() < 0.5:
                 self._extras.append(("leaving_out", "tail_excluding"))

@@ -22,6 +22,17 @@ from crossfoot.facts.model import TableKind
 from crossfoot.question.glossary import load_glossary
 
 _OF_MEMBERS = ("Revenues",) * 6 + ("OperatingIncomeLoss", "Assets", "operating margin")
+_RESULTS = (
+    "OperatingIncomeLoss",
+    "NetIncomeLoss",
+    "OperatingExpenses",
+    "operating margin",
+    "EBITDA",
+)
+_CHARGES = (
+    *("RestructuringCharges", "AssetImpairmentCharges", "ShareBasedCompensation"),
+    *("AmortizationOfIntangibleAssets", "InterestExpense", "ResearchAndDevelopmentExpense"),
+)
 
 
 @cache
@@ -65,6 +76,8 @@ class Imagined:
         rng = self._rng
         whole = self._named(rng.choice(_OF_MEMBERS[:-1])) if rng.random() < 0.6 else self.topic("")
         whole = Topic(whole.name, whole.sense)
+        if rng.random() < 0.15:
+            return self._named(rng.choice(_CHARGES)), self._named(rng.choice(_RESULTS))
         return Topic(self._member(), None) if rng.random() < 0.35 else self.beside(whole), whole
 
     def members(self) -> Members:
