@@ -33,17 +33,14 @@ from crossfoot.grammar.syntax import CellRef
 from crossfoot.modeling.encoder import pretrained
 from crossfoot.modeling.folder import SHIPPED
 from crossfoot.modeling.graph import Graph
-from crossfoot.pipeline.confidence import Calibration
+from crossfoot.pipeline.asking import hear
 from crossfoot.pipeline.decision import decide
-from crossfoot.pipeline.guesses import guess
-from crossfoot.pipeline.model import Model
-from crossfoot.question.analysis import analyse
-from crossfoot.retriever.ranking import Retriever
-from crossfoot.retriever.vectors import Vectors
+from crossfoot.pipeline.model import Model, load_model
 from crossfoot.training import corpus, stages
 from crossfoot.training.assessment import DEV_FILES
 from crossfoot.training.loop import fit, workers
 from crossfoot.training.networks import Networks
+from crossfoot.training.prepared import Prepared
 from crossfoot.training.recipe import SHARES, Recipe
 
 NONE, FULL = "no contrast", "full MGCC"
@@ -61,53 +58,45 @@ SEPARATED = 300
 """How many questions of each group the separation is measured on."""
 
 
-class Remembering(Retriever):
-    """Every run asks the same questions."""
-
-    def __init__(self, networks: Networks) -> None:
-        vectors = Vectors(networks.tokenizer, Graph(networks.headers_graph(), 1), 1_000_000)
-        super().__init__(vectors, Graph(networks.scorer_graph(), 1))
-        self._known: dict = {}
-
-    def rank(self, document, question):
-        if (key := (document, question.text)) not in self._known:
-            self._known[key] = super().rank(document, question)
-        return self._known[key]
+def prepared_by(model: Model) -> Prepared:
+    """Every run asks the same questions, so their frames and candidates are worked out once."""
+    return Prepared(model.reader, model.retriever.vectors, model.glossary)
 
 
-def trained(shipped: Networks, retriever: Retriever, sources: dict, recipe: Recipe) -> Networks:
+def trained(shipped: Networks, prepared: Prepared, sources: dict, recipe: Recipe) -> Networks:
     torch.manual_seed(recipe.seed)
     base = pretrained(recipe.retriever_base)
     networks = replace(shipped, encoder=EvidenceEncoder(base), decoder=Decoder(base.shape.width))
     examples = corpus.Corpus(sources, recipe.shares, recipe.seed)
     with tempfile.TemporaryDirectory() as folder, workers() as pool:
-        fit(stages.generator_stage(networks, retriever, examples, recipe), Path(folder), pool, log)
+        stage = stages.generator_stage(networks, load_model().retriever, prepared, examples, recipe)
+        fit(stage, Path(folder), pool, log)
     return networks
 
 
-def causes(networks: Networks, retriever: Retriever, cases: list[Case]) -> list[str | None]:
+def causes(networks: Networks, cases: list[Case]) -> list[str | None]:
     """For each question, why the int8 model is wrong, or None."""
     graphs = Graph(networks.encoder_graph(), 1), Graph(networks.decoder_graph(), 1)
-    model = Model(retriever, Generator(networks.tokenizer, *graphs), Calibration())
+    model = replace(load_model(), generator=Generator(networks.tokenizer, *graphs))
 
     def one(case: Case) -> str | None:
-        guesses = guess(model, case.document, analyse(case.question))
-        return outcome(case, decide(guesses, model.calibration, 0)).cause
+        hearing = hear(model, case.document, model.reader.read(case.question, model.glossary))
+        return outcome(case, decide(hearing, model.judge, 0)).cause
 
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(one, cases))
 
 
 @torch.inference_mode()
-def similarities(networks: Networks, retriever: Retriever, cases: list[Case]) -> list[list[float]]:
+def similarities(networks: Networks, cases: list[Case]) -> list[list[float]]:
     """For each question, its mean cosine with the supporting cells and with the distracting ones.
 
     They are of the encoder's own states, since f1 and f2 are not served.
     """
-    pairs = []
+    pairs, model = [], load_model()
     for gold in (case.gold for case in Random(0).sample(cases, SEPARATED) if case.gold):
-        question = analyse(gold.question)
-        evidence = select(retriever.rank(gold.document, question))
+        question = model.reader.read(gold.question, model.glossary)
+        evidence = select(model.retriever.rank(gold.document, question))
         given = model_input(networks.tokenizer, gold.document, question, evidence)
         try:
             used = target(Choices(given.pointers), gold.program, gold.twins).supporting
@@ -181,7 +170,7 @@ def main() -> None:
     recipe = Recipe(args.data, shares=MIX, generator_examples=args.examples, learning_rate=2e-4)
     recipe = replace(recipe, program_weight=0.96)
     shipped = Networks.from_folder(SHIPPED)
-    retriever, sources = Remembering(shipped), cache(lambda: corpus.load(recipe, log).sources)
+    prepared, sources = prepared_by(load_model()), cache(lambda: corpus.load(recipe, log).sources)
 
     @cache
     def cases(group: str) -> list[Case]:
@@ -195,10 +184,10 @@ def main() -> None:
         if not kept.exists():
             log(f"{name}, seed {seed}")
             variant = replace(recipe, seed=seed, **VARIANTS[name])
-            networks = trained(shipped, retriever, sources(), variant)
+            networks = trained(shipped, prepared, sources(), variant)
             measures = {"causes": causes, "cosines": similarities}
             result = {
-                group: {key: of(networks, retriever, cases(group)) for key, of in measures.items()}
+                group: {key: of(networks, cases(group)) for key, of in measures.items()}
                 for group in GROUPS
             }
             kept.write_text(json.dumps(result))

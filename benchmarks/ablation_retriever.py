@@ -21,7 +21,7 @@ from crossfoot.datasets.example import Example, Examples
 from crossfoot.modeling.encoder import pretrained
 from crossfoot.modeling.folder import SHIPPED
 from crossfoot.modeling.graph import Graph
-from crossfoot.question.analysis import analyse
+from crossfoot.pipeline.model import load_model
 from crossfoot.retriever.model import Scorer, TextEncoder
 from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
@@ -29,6 +29,7 @@ from crossfoot.training import corpus, stages
 from crossfoot.training.assessment import DEV_FILES
 from crossfoot.training.loop import fit, workers
 from crossfoot.training.networks import Networks
+from crossfoot.training.prepared import Prepared, operands_of
 from crossfoot.training.recipe import Recipe
 
 BEST = 5
@@ -37,8 +38,10 @@ EPOCHS = 5
 
 def found(retriever: Retriever, examples: list[Example], pool: Executor) -> np.ndarray:
     def one(example: Example) -> bool:
-        best = [r.item for r in retriever.rank(example.document, analyse(example.question))[:BEST]]
-        return all(any(item in best for item in each) for each in stages.operands_of(example))
+        model = load_model()
+        frame = model.reader.read(example.question, model.glossary)
+        best = [r.item for r in retriever.rank(example.document, frame)[:BEST]]
+        return all(any(item in best for item in each) for each in operands_of(example))
 
     return np.array(list(pool.map(one, examples)), float)
 
@@ -78,7 +81,8 @@ def main() -> None:
         vectors = Vectors(shipped.tokenizer, encode, 1_000_000)
         examples = corpus.Corpus(sources, MIX, 0)
         with tempfile.TemporaryDirectory() as folder, workers() as pool:
-            stage = stages.scorer_stage(networks, vectors, examples, recipe, pool)
+            prepared = Prepared(load_model().reader, vectors, load_model().glossary)
+            stage = stages.scorer_stage(networks, prepared, examples, recipe)
             fit(stage, Path(folder), pool, log)
             retriever = Retriever(vectors, Graph(networks.scorer_graph(), 1))
             for group, questions in dev.items():

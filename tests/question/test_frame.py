@@ -58,9 +58,15 @@ def test_a_question_of_too_many_tokens_is_refused():
 @pytest.mark.parametrize(
     ("text", "formula"),
     [
-        ("{term:a} {minus:-} {term:b} {over:/} {term:c}", "a - b / c"),
-        ("{term:a} {minus:less} {term:b}{close:,} {over:over} {term:c}", "(a - b) / c"),
-        ("{number:365} {times:*} {mean:average} {term:a} {over:/} {term:b}", "365 × average a / b"),
+        ("{term:a} {minus:-} {term:b} {over:/} {term:c}", "subtract(a, divide(b, c))"),
+        (
+            "{term:a} {minus:less} {term:b}{close:,} {over:over} {term:c}",
+            "divide(subtract(a, b), c)",
+        ),
+        (
+            "{number:365} {times:*} {mean:average} {term:a} {over:/} {term:b}",
+            "divide(multiply(365, average a), b)",
+        ),
         ("{term:a} {over:/}", "None"),
         ("{term:a} {term:b}", "None"),
     ],
