@@ -1,4 +1,4 @@
-"""Plots precision against coverage, from the figures that fitting the judge left in a model's manifest.
+"""Plots precision against coverage, as a model's manifest has them.
 
 python benchmarks/precision_coverage.py docs/precision-coverage.png
 """

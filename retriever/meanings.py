@@ -88,7 +88,10 @@ class Meanings:
         asked = self._frame.concepts.items()
         return (
             max((p * self._facts.chance(meaning, concept) for concept, p in asked), default=0.0),
-            max((p * meaning.concepts.get(self._facts.meant(concept), 0.0) for concept, p in asked), default=0.0),
+            max(
+                (p * meaning.concepts.get(self._facts.meant(concept), 0.0) for concept, p in asked),
+                default=0.0,
+            ),
             meaning.probability,
             2 * meaning.company_wide - 1,
             2 * meaning.balance - 1,

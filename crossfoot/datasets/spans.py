@@ -120,7 +120,7 @@ def _gives(term: Node, document: Document, answers: Sequence[str]) -> bool:
         (step,) = run(program_of(term), document, by_period=by_period).steps
     except CrossfootError:
         return False
-    labels = step.value if isinstance(step.value, tuple) else (str(step.value),)
+    labels = list(map(str, step.value if isinstance(step.value, tuple) else (step.value,)))
     if step.operation == "lookup":
         return headers.names(labels[0], answers[0])
     cells = [step.operands[position].source for position in step.picked]

@@ -78,7 +78,7 @@ def _task(example: Example, known: Labelled) -> Task | None:
     is_share = len(cells) == 2 and term == Node("divide", tuple(map(reference, cells)))
     if is_share and cells[1] in _wholes(example, cells[:1]):
         return Task(join=Join.SHARE)
-    is_number = known.choices[CHOICES.index(Answer)] == {int(Answer.NUMBER)}
+    is_number = known.choices[CHOICES.index(Answer)] == frozenset({int(Answer.NUMBER)})
     is_open = known.choices[CHOICES.index(Join)] is None and len(cells) > 1
     return Task(manner=Manner.FREE) if is_number and is_open else None
 
@@ -111,7 +111,8 @@ def _unknown(example: Example) -> list[Word]:
         table = document.tables[cell.table - 1]
         texts += [*cell.row_path, *cell.column_path, table.title, table.corner]
     known = frozenset().union(*map(stems, texts))
-    spans = [range(each.start, each.end) for each in (*question.periods, *question.terms)]
+    spans = [range(each.start, each.end) for each in question.periods]
+    spans += [range(each.start, each.end) for each in question.terms]
     return [
         word
         for word in (words(example.question) if _cells(example) else ())

@@ -56,8 +56,10 @@ def _with_scopes_apart(frame: Frame, document: Document) -> Frame:
 
     In "Mac and iPad sales", both are members.
     """
-    *others, last = frame.said(Role.MEASURE) or [None]
-    if not last or not all(_labels(document, stems(span.text)) for span in others):
+    if not frame.said(Role.MEASURE):
+        return frame
+    *others, last = frame.said(Role.MEASURE)
+    if not all(_labels(document, stems(span.text)) for span in others):
         return frame
     if others and not (frame.task.join is Join.SUM or frame.task.across is Across.NAMED):
         return frame

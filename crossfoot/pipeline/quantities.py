@@ -62,8 +62,8 @@ class Quantities:
     def of(self, subject: Subject, *, cost: bool = False, depth: int = 0) -> list[Series]:
         found = self.formula(subject) if depth < DEEPEST else None
         if not found:
-            links = [*self._printed_without(subject), *self._linker.links(self.known(subject))]
-            return self._lines(links, cost)
+            own = [*self._printed_without(subject), *self._linker.links(self.known(subject))]
+            return self._lines(own, cost)
         formula, subject = found
         computed = self._computed(formula, subject.scope, depth + 1)
         links = self._linker.links(self.known(subject))

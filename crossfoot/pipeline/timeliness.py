@@ -11,6 +11,9 @@ from crossfoot.question.frame import Frame
 from crossfoot.question.periods import Kind
 from crossfoot.question.task import Across, Manner, Move
 from crossfoot.question.timing import Date, Duration, Timing, Year
+from crossfoot.question.words import stems
+
+_OPENING = stems("beginning opening")
 
 
 class Timeliness:
@@ -91,6 +94,8 @@ class Timeliness:
             years.update(m.when.year or 0 for text in _texts(source) for m in find_periods(text))
             if (period := source.item.period) and period.end and not period.months:
                 years.add(self._calendar.year_of(self._calendar.closing(period.end)))
+            elif period and stems(" ".join(_texts(source))) & _OPENING:
+                years.add(period.year - 1)
         return sorted(self._question.years - years)
 
     def _wrong_year(self) -> str | None:
@@ -115,6 +120,11 @@ class Timeliness:
         is_part = min(timing.durations, default=12) < 12
         if is_part and not any(period.end or period.months for period in self.periods):
             return True
+        latest, is_bare = self._calendar.latest, not (timing.ends or timing.durations)
+        is_past = latest and timing.years and max(timing.years) < timing.year_of(latest)
+        is_short = all((period.months or 12) < 12 for period in self.periods)
+        if self._calendar.interim and is_bare and is_past and is_short and not task.across:
+            return True  # Part of a year may stand for one that is not over, but for no other.
         if self._is_composed:
             return False
         if task.across is Across.PERIODS:

@@ -168,6 +168,7 @@ class Frame:
 
     def about(self, subject: Subject, *, by: str | None = None) -> "Frame":
         """The look-up of one subject in the same periods, or `by` a noun, of all its members."""
+        parts: list[tuple[Role, str, Mapping[str, float]]]
         parts = [(Role.SCOPE, text, {}) for text in subject.scope]
         spans = _placed([*parts, (Role.MEASURE, subject.name, subject.senses)])
         if by is not None:

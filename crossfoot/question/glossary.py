@@ -162,7 +162,7 @@ class Glossary:
         """What a phrase names and what its formula needs. `senses` serve where it has no entry."""
         concept, formula = self.concept(phrase), self.formula(phrase)
         if concept or formula:
-            senses = dict.fromkeys(filter(None, (concept, formula and formula.name)), 1.0)
+            senses = dict.fromkeys(filter(None, (concept, formula.name if formula else None)), 1.0)
         for sense, chance in senses.items():
             if not (formula := self.formulas.get(sense)):
                 yield sense, chance

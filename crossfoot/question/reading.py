@@ -80,7 +80,7 @@ class Reader:
             own = [position for word, _ in run for position in word]
             start, end = tokens.offsets[own[0]][0], tokens.offsets[own[-1]][1]
             meant = _softmax(senses[own].mean(0))[1:]  # the first is "none of these"
-            likely = {self._senses[n]: float(meant[n]) for n in np.flatnonzero(meant > _FAINT)}
+            likely = {self._senses[int(n)]: float(meant[n]) for n in np.flatnonzero(meant > _FAINT)}
             is_empty = role in NAMING and not stems(text[start:end])
             spans.append(
                 Span(Role.ASKING if is_empty else Role(role), text[start:end], start, likely)

@@ -75,7 +75,7 @@ def _adds_up(field: "Field", position: int, parts: Positions) -> bool:
 
 
 def _repeats(field: "Field", position: int) -> bool:
-    return np.count_nonzero(field.codes == field.codes[position]) > 1
+    return bool(np.count_nonzero(field.codes == field.codes[position]) > 1)
 
 
 def _is_unround(number: int) -> bool:

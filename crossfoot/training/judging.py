@@ -47,9 +47,8 @@ def trials(model: Model, source: str, examples: Iterable[Example]) -> list[Trial
         frame = model.reader.read(" ".join(example.question.split()), model.glossary)
         hearing = hear(model, example.document, frame)
         try:
-            gold = example.program and executed(
-                example.program, example.document, example.frame or frame
-            )
+            program, meant = example.program, example.frame or frame
+            gold = executed(program, example.document, meant) if program else None
         except ProgramError:
             continue
         if readings := hearing.readings:

@@ -56,7 +56,7 @@ def common_hashes(reports: Sequence[Labelled], most: int) -> NDArray[np.uint32]:
 class Bags:
     """Lists of numbers, end to end."""
 
-    def __init__(self, members: Iterable[Ints], sizes: Iterable[Ints]) -> None:
+    def __init__(self, members: Iterable[NDArray[np.integer[Any]]], sizes: Iterable[Ints]) -> None:
         self.members = np.concatenate([each.astype(np.int32) for each in members])
         self.sizes = np.concatenate(list(sizes))
         self.starts = np.cumsum(self.sizes) - self.sizes

@@ -38,6 +38,7 @@ def reviewed(tables, question, program, *choices, text=None, name=""):
         (INTERIM, "YTD", (), "lookup(T1!B2)", '"YTD"'),
         (INTERIM, "Q2 2025 yoy", CHANGE, "subtract(T1!B2, T1!E2)", '"Q2 2025"'),
         (INTERIM, "Q2 2025 qoq", CHANGE, "subtract(T1!B2, T1!C2)", '"Q2 2025" and "qoq"'),
+        (INTERIM, "2024", (), "lookup(T1!E2)", '"2024"'),
         (INTERIM, "FY25", (), "lookup(T1!D2)", '"FY25"'),
         (INTERIM, "full year 2025", (), "lookup(T1!D2)", '"full year 2025"'),
         (BALANCES, "March 31, 2025", (), "lookup(T1!B2)", '"March 31, 2025"'),

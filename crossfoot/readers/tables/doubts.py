@@ -142,13 +142,13 @@ def settle_sides(lines: list[Line]) -> None:
     mixed = Counter(entry.last for entry, _, _ in marked) != Counter(
         {entry.last: total[entry.last] for entry, _, _ in marked}
     )
-    for entry, figure, side in marked:
+    for entry, figure, letter in marked:
         if crores:
             bare = parse_figure(entry.text[: entry.text.lower().rindex("cr")].rstrip("( "))
             value = bare.value if bare else figure.value
             entry.figure = replace(figure, value=value, scale=SCALES["crore"])
         else:
-            negative = side == "c" if len(sides) > 1 else mixed
+            negative = letter == "c" if len(sides) > 1 else mixed
             scale = None if figure.scale == SCALES["crore"] else figure.scale
             value = -abs(figure.value) if negative else abs(figure.value)
             entry.figure = replace(figure, value=value, scale=scale)
