@@ -124,17 +124,22 @@ def judge_questions(corpus: Corpus, recipe: Recipe) -> Iterator[tuple[str, list[
     """Half on whole filings, and half on the pages of the public sets."""
     random, half = Random(recipe.seed), recipe.judge_examples // 2
     if paths := _filings(recipe, aside=True):
-        filings = filter(None, map(_read, paths))
-        each = -(-half // len(paths))
-        yield (
-            "filings",
-            synthetic.examples("filings", filings, each, recipe.seed, held_out=True).kept,
-        )
+        yield "filings", filing_questions(paths, -(-half // len(paths)), recipe.seed)
     written = [each for own in corpus.aside.values() for each in own]
     yield "written", random.sample(written, min(len(written), 2 * half // 3))
     pages = _pages([each.document for each in written], half // 9, random)
     yield "pages", synthetic.examples("pages", pages, 3, recipe.seed, held_out=True).kept
     yield from record_questions(recipe)
+
+
+def filing_questions(paths: Sequence[Path], each: int, seed: int) -> list[Example]:
+    """Half in wordings that training has, as most of a user's are, and half in ones it lacks."""
+    filings = list(filter(None, map(_read, paths)))
+    halves = (
+        synthetic.examples("filings", filings, each // 2, seed + 1 + held_out, held_out=held_out)
+        for held_out in (False, True)
+    )
+    return [example for half in halves for example in half.kept]
 
 
 def record_questions(recipe: Recipe) -> Iterator[tuple[str, list[Example]]]:

@@ -20,7 +20,7 @@ from crossfoot.grammar.parser import parse
 from crossfoot.grammar.printer import to_text
 from crossfoot.grammar.syntax import Number
 from crossfoot.modeling.folder import SHIPPED, ModelFolder
-from crossfoot.question.analysis import analyse
+from crossfoot.question.frame import plain_frame
 from crossfoot.readers.inputs import to_document
 
 TOKENIZER = ModelFolder(SHIPPED).tokenizer()
@@ -34,7 +34,7 @@ def everything(document):
 
 
 def read(question, document=PAGE):
-    return model_input(TOKENIZER, document, analyse(question), everything(document))
+    return model_input(TOKENIZER, document, plain_frame(question), everything(document))
 
 
 CHOICES = Choices(read("What if sales grow by 7.5% in 2025?").pointers)

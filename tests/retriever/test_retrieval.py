@@ -7,9 +7,8 @@ import crossfoot
 from crossfoot.modeling.folder import SHIPPED, ModelFolder
 from crossfoot.modeling.graph import Graph
 from crossfoot.pipeline.model import load_model
-from crossfoot.question.analysis import analyse
 from crossfoot.readers.inputs import to_document
-from crossfoot.retriever.index import MOST_ROWS
+from crossfoot.retriever.index import MOST_BY_CONCEPT, MOST_ROWS
 from crossfoot.retriever.objective import hard_negatives
 from crossfoot.retriever.ranking import Retriever, index_of
 from crossfoot.retriever.vectors import Vectors
@@ -19,8 +18,12 @@ FOLDER = ModelFolder(SHIPPED)
 HEADERS = Graph(FOLDER.read("headers.onnx"))
 
 
+def read(question):
+    return load_model().reader.read(question, load_model().glossary)
+
+
 def best(document, question, count):
-    evidence = load_model().retriever.rank(document, analyse(question))
+    evidence = load_model().retriever.rank(document, read(question))
     return [ranked.item for ranked in evidence[:count]]
 
 
@@ -36,7 +39,8 @@ def test_a_sentence_is_found():
 def test_the_last_row_of_a_long_table_is_found_and_few_are_encoded():
     rows = [[f"Account {n}", n, n + 1] for n in range(5000)]
     ledger = to_document([["", "2024", "2023"], *rows, ["Insurance", 946, 811]], None)
-    assert len(index_of(ledger).shortlist(analyse("insurance in 2023")).rows) == MOST_ROWS
+    shortlist = index_of(ledger).shortlist(read("insurance in 2023"), ledger.facts)
+    assert len(shortlist.rows) <= MOST_ROWS + MOST_BY_CONCEPT
     assert best(ledger, "insurance in 2023", 1)[0].value == 811
 
 
@@ -44,9 +48,9 @@ def test_each_distinct_header_is_encoded_once():
     encoded = []
     vectors = Vectors(FOLDER.tokenizer(), lambda ids: encoded.extend(ids.tolist()) or HEADERS(ids))
     retriever = Retriever(vectors, Graph(FOLDER.read("scorer.onnx")))
-    retriever.rank(REPORT, analyse("net income in 2024"))
+    retriever.rank(REPORT, read("net income in 2024"))
     first = len(encoded)
-    retriever.rank(REPORT, analyse("interest expense in 2022"))
+    retriever.rank(REPORT, read("interest expense in 2022"))
     assert first < sum(len(table.cells) for table in REPORT.tables)
     assert len(set(map(tuple, encoded))) == len(encoded) < first + 5
 
@@ -60,7 +64,7 @@ def test_a_vector_does_not_depend_on_its_batch():
 
 def test_hard_negatives_have_the_wrong_year_or_the_wrong_row():
     cell = REPORT.tables[0].at(21, 1)
-    shortlist = index_of(REPORT).shortlist(analyse("net income in 2024"))
+    shortlist = index_of(REPORT).shortlist(read("net income in 2024"), REPORT.facts)
     wrong = hard_negatives(shortlist, [cell], Random(0))
     assert cell not in wrong
     assert {other.period.year for other in wrong if other.row_path == cell.row_path} == {2022, 2023}
