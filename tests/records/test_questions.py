@@ -62,6 +62,12 @@ def ask(rows, written, *choices):
         ("[leeds quantity|MEASURE] [in Q1 2024|PERIOD]", (), 5),
         ("[net sales|MEASURE] [before February 2024|PERIOD]", (), 110),
         ("[net sales|MEASURE] [from January to February 2024|PERIOD]", (), 200),
+        ("[net sales|MEASURE] [up to January 2024|PERIOD]", (), 110),
+        (
+            "[qty|MEASURE] in [Hull|SCOPE] or [York|SCOPE] with [unit price|TESTED] 10 or more",
+            (),
+            3,
+        ),
         ("[net sales|MEASURE] not in [Leeds|SCOPE]", (), 95),
         ("[unit price|MEASURE] of [order 504|SCOPE]", (), 50),
         ("how many [orders|MEASURE] in [York|SCOPE] or [Hull|SCOPE]", (t.Manner.COUNTED,), 2),
@@ -104,6 +110,7 @@ def test_a_question_about_a_ledger(question, choices, right):
         ("[net sales|MEASURE] [in February|PERIOD]", "several years"),
         ("[unit price|MEASURE] in [Leeds|SCOPE]", "Several rows fit"),
         ("[net sales|MEASURE] last month", "depends on the day"),
+        ("[qty|MEASURE] for [Hull|SCOPE] or [Ann Lee|SCOPE]", 'makes use of "or"'),
         ("weighted average [unit price|MEASURE]", 'makes use of "weighted"'),
     ],
 )

@@ -61,7 +61,7 @@ def comparison(said: Said, figure: Figure) -> tuple[str | None, set[int]]:
     head, taken = words[start].stem if start >= 0 else "", set(range(max(start, 0), min(own)))
     joint, tail = [*(word.stem for word in words[max(own) + 1 : max(own) + 3]), "", ""][:2]
     if joint in ("or", "and") and tail in _MORE | _LESS and head not in _MORE | _LESS:
-        return "at_least" if tail in _MORE else "at_most", {max(own) + 2}
+        return "at_least" if tail in _MORE else "at_most", {max(own) + 1, max(own) + 2}
     if head in _INCLUDING and before[0] == "at":
         return _INCLUDING[head], taken
     if head in _MORE | _LESS:

@@ -80,6 +80,7 @@ class Request:
         self.conditions: Filters = (*self._equalities(compared), *self._flags())
         self._bounds(compared)
         self._negations()
+        self._alternatives()
         self.unlinked = [n for n in range(len(said.words)) if self._is_unlinked(n)]
         self.foreign = [n for n in self.unlinked if said.words[n].stem not in self._known]
         if strays := [n for n in self.foreign if self._narrows(n)]:
@@ -341,6 +342,17 @@ class Request:
         found = [n for n in found if before[n] != "no" or n == first - 1]
         self._used.update(found)
         return bool(found)
+
+    def _alternatives(self) -> None:
+        """Filters only ever narrow, so "or" can join values of one column, but not two columns."""
+        fields = {n: m.field for m in self.cover for n in m.words}
+        is_kept = len({m.field for m in self.values}) + len(self.conditions) + len(self.bounds) > 1
+        for n, word in enumerate(self.said.words):
+            if word.stem == "or" and n not in self._used and is_kept:
+                before = [fields[k] for k in range(max(n - 3, 0), n) if k in fields][-1:]
+                after = [fields[k] for k in range(n + 1, n + 4) if k in fields][:1]
+                if not before or before != after or before[0].type is Type.NUMBER:
+                    raise Refusal('No reading makes use of "or". Ask about each condition alone.')
 
     def _negations(self) -> None:
         said = self.said

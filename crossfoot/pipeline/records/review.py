@@ -125,6 +125,10 @@ class RecordsReview(Review):
         )
         if request.unit and request.clock.fields and not (is_grouped or request.periods):
             yield f"No reading goes by {request.unit}."
+        if request.task.manner is Manner.COUNTED and request.task.gather is Gather.EXTREME:
+            yield "The question asks how many, and this reading gives the highest or the lowest."
+        if request.task.gather is Gather.EACH and self.plan.unused:
+            yield "Rows can be grouped by one column at a time."
         yield self._wrong_unit()
         yield self.mixture
         called = frozenset(request.said.words[n].stem for n in request.unlinked)

@@ -19,7 +19,13 @@ UNITS = {"day": "day", "daily": "day", "month": "month", "monthly": "month"}
 UNITS |= {"quarter": "quarter", "quarterly": "quarter", "year": "year", "yearly": "year"}
 UNITS |= {"annual": "year"}
 _OPEN_ENDS = {"befor": (-1, "until"), "prior": (-1, "until"), "after": (1, "since")}
-_OPEN_ENDS |= {"since": (0, "since"), "until": (0, "until"), "through": (0, "until")}
+_OPEN_ENDS |= {
+    "since": (0, "since"),
+    "until": (0, "until"),
+    "up": (0, "until"),
+    "till": (0, "until"),
+    "through": (0, "until"),
+}
 _ONWARDS = ("onward", "later")
 
 
