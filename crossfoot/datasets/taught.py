@@ -1,7 +1,7 @@
 """What a user's correction teaches beyond itself: its like, and any name that it coins.
 
 europe slice 2024  ->  asia pacific slice 2023, with the program moved to that row and year
-takings 2024       ->  "takings" is another name for the line that its program reads
+billables 2024     ->  "billables" is another name for the line that its program reads
 """
 
 import re

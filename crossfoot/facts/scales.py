@@ -74,9 +74,8 @@ def _is_misjudged(line: Line, facts: Facts) -> bool:
         return False
     meaning = facts.meaning(line)
     cents = any(_CENTS.search(cell.raw) for cell in line.cells)
-    return (
-        meaning.quantity is Quantity.MONEY and meaning.quantity_probability >= CLEAR and not cents
-    )
+    is_money = meaning.quantity is Quantity.MONEY and meaning.quantity_probability >= CLEAR
+    return is_money and meaning.concept is not None and not cents
 
 
 def _scale_of(lines: list[Line]) -> Fraction | None:

@@ -48,7 +48,7 @@ def decide(hearing: Hearing, judge: Judge, min_confidence: float | None) -> Answ
     (best, confidence), trace = ranked[0], shown[0].trace
     absence = hearing.failure or (best.review.objection and _absence(hearing, best))
     if not absence and confidence < threshold:
-        absence = _lacks_the_year(hearing) or _lacks_the_words(best)
+        absence = _lacks_the_year(hearing) or _is_empty(hearing) or _lacks_the_words(best)
     if absence and threshold > 0:
         return Answer.not_found(absence, document, alternatives=shown, **shared)
 
@@ -87,6 +87,22 @@ def _lacks_the_year(hearing: Hearing) -> str | None:
     first, last = min(years), max(years)
     span = f"run from {first} to {last}" if first < last else f"are for {last}"
     return f"The document has nothing for {min(absent)}; its tables {span}."
+
+
+def _is_empty(hearing: Hearing) -> str | None:
+    """The row that is named, and the column of the year that is asked, meet in no figure."""
+    frame = hearing.frame
+    named = {stems(subject.text) for subject in frame.subjects}
+    for table in hearing.document.tables if frame.question.years else ():
+        rows = (cells for cells in table.survey.rows.values() if cells[0].row_path)
+        dated = {period.year for period in table.survey.periods} & frame.question.years
+        for cells in (cells for cells in rows if stems(cells[0].row_path[-1]) in named):
+            filled = {cell.period.year for cell in cells if cell.period and cell.value is not None}
+            if filled and (empty := dated - filled):
+                return (
+                    f'"{cells[0].row_path[-1]}" has no figure for {min(empty)}: its cell is empty.'
+                )
+    return None
 
 
 def _lacks_the_words(best: Reading) -> str | None:

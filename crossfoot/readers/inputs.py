@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from crossfoot.document.model import Document
@@ -25,7 +26,9 @@ def to_document(table: object, text: str | Sequence[str] | None) -> Document:
     # Offsets, and so inline XBRL, only mean something where there is one text.
     only = tables[0] if len(tables) == 1 else None
     source = only.text if isinstance(only, formats.Content) else only
-    return assemble(blocks, keep_all=not reports, source=source if isinstance(source, str) else "")
+    name = table.name if isinstance(table, Path) else ""
+    text = source if isinstance(source, str) else ""
+    return assemble(blocks, name=name, keep_all=not reports, source=text)
 
 
 def _passages(text: Any) -> Iterator[str]:

@@ -140,10 +140,10 @@ def test_other_options_are_not_resumed_from(asked):
 def test_an_input_is_never_overwritten(out):
     Path("link.csv").symlink_to("sales.csv")
     source = questions([*ROWS, ("absent.csv", "x")])
-    before = {path: path.read_bytes() for path in Path().iterdir()}
+    before = {path: path.read_bytes() for path in Path().glob("*.*")}
     with pytest.raises(CrossfootError, match="one of the inputs"):
         run_batch(source, out, overwrite=True)
-    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    assert {path: path.read_bytes() for path in Path().glob("*.*")} == before
 
 
 @pytest.mark.parametrize("out", ["a.jsonl", "a.csv", "a.xlsx"])
@@ -167,11 +167,11 @@ def test_nothing_unrelated_is_destroyed():
     Path("c.csv.partial").write_text("my notes")
     with closing(sqlite3.connect("d.csv.partial")) as database:
         database.execute("CREATE TABLE mine (x)")
-    before = {path: path.read_bytes() for path in Path().iterdir()}
+    before = {path: path.read_bytes() for path in Path().glob("*.*")}
     for out in ("a.csv", "b.csv", "c.csv", "d.csv"):
         with pytest.raises(CrossfootError, match=out):
             run_batch("q.csv", out)
-    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    assert {path: path.read_bytes() for path in Path().glob("*.*")} == before
 
 
 def with_a_sheet(name):

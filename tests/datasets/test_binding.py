@@ -122,7 +122,7 @@ def test_a_twin_is_the_same_fact_and_not_a_coincidence():
         ("add(946, 123)", "not among"),
         ("subtract(2024, 2022)", "constant"),
         ("add(946, 27)", "mixes percentages"),
-        ("divide(946, 811)" + "".join(f", divide(#{n}, 700)" for n in range(8)), "8 steps"),
+        ("divide(946, 811)" + "".join(f", divide(#{n}, 700)" for n in range(16)), "16 steps"),
     ],
 )
 def test_each_drop_has_its_reason(gold, reason):

@@ -17,7 +17,8 @@ def test_the_judge_recovers_the_rates_that_it_is_shown():
     for sure, rate in rates.items():
         confidences = judge.confidences(tried[int(sure)].features)
         assert confidences == pytest.approx([0, rate], abs=0.04)
-    assert 0.6 < judge.threshold < 1
+    given = [right for confidence, right in fared["filings"] if confidence >= judge.threshold]
+    assert len(given) >= 700 and sum(given) >= 0.98 * len(given)
     assert calibration_error(fared["filings"]) < 0.03
 
 

@@ -1,11 +1,16 @@
 import json
 import shutil
+import subprocess
 
 import pytest
 
 import crossfoot
-from crossfoot.modeling.folder import SHIPPED, ModelError
+from crossfoot.modeling.folder import SHIPPED, ModelError, ModelFolder
 
+FORMAT_1 = (
+    *("manifest.json", "tokenizer.json", "headers.onnx", "scorer.onnx"),
+    *("encoder.onnx", "decoder.onnx"),
+)
 TABLE = [["", "2024", "2023"], ["Sales", 946, 811]]
 
 
@@ -63,3 +68,24 @@ def test_the_shipped_model_is_small_and_says_what_it_learned_from():
     manifest = json.loads((SHIPPED / "manifest.json").read_text())
     assert {"finqa", "tatqa", "hitab", "multihiertt"} <= manifest["scores"].keys()
     assert manifest["training"][-1]["data"]["finqa"]["kept"] > 5000
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """The model folder of the last release, from the repository's history."""
+    folder, root = tmp_path_factory.mktemp("released"), SHIPPED.parents[1]
+    for name in FORMAT_1:
+        shown = subprocess.run(
+            ["git", "show", f"d568d51:crossfoot/weights/{name}"], cwd=root, capture_output=True
+        )
+        if shown.returncode:
+            pytest.skip("this copy of the repository lacks its history")
+        (folder / name).write_bytes(shown.stdout)
+    return folder
+
+
+def test_a_folder_of_format_1_still_answers(released):
+    assert ModelFolder(released).manifest["format"] == 1
+    assert ask(released).value == 811
+    growth = crossfoot.answer(TABLE, None, "sales growth in 2024", model=released)
+    assert growth.program == "subtract(946, 811), divide(#0, 811)"

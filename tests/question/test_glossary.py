@@ -1,9 +1,8 @@
 import pytest
 
 from crossfoot.grammar.check import check
-from crossfoot.grammar.printer import to_text
-from crossfoot.grammar.syntax import CellRef
 from crossfoot.question.analysis import analyse
+from crossfoot.question.expressions import slots
 from crossfoot.question.glossary import MAX_BYTES, GlossaryError, load_glossary
 
 
@@ -50,8 +49,9 @@ def test_every_built_in_formula_is_a_program_over_known_terms():
     glossary = load_glossary()
     for formula in glossary.formulas.values():
         for recipe in formula.recipes:
-            assert set(recipe.terms) <= set(glossary.terms), formula.name
-            check(recipe.program(dict.fromkeys(recipe.terms, CellRef(1, 0, 0))))
+            names = {slot.name for slot in slots(recipe.expression)}
+            assert names <= {*glossary.terms, *glossary.formulas, *glossary.concepts}, formula.name
+            check(recipe.program)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
@@ -69,8 +69,7 @@ def test_a_file_extends_the_built_in_glossary(extended, encoding):
     assert "Umsatzerlöse" in glossary.synonyms("top line")
     assert glossary.synonyms("Carloads") == ("cars moved",)
     (recipe,) = analyse("return on equity", glossary).terms[0].formula.recipes
-    places = dict(zip(recipe.terms, (CellRef(2, 4, 1), CellRef(3, 8, 1)), strict=True))
-    assert to_text(recipe.program(places)) == "divide(T2!B5, T3!B9)"
+    assert str(recipe.expression) == "divide(operating income, shareholders' equity)"
     assert load_glossary().synonyms("carloads") == ()
 
 

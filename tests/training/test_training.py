@@ -22,6 +22,8 @@ from crossfoot.training.recipe import Recipe, TrainingError
 from crossfoot.training.run import train
 from tests.training.conftest import LESSONS, TABLE
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
 
 @pytest.fixture(scope="module")
 def recipe(base, lessons):
@@ -77,12 +79,33 @@ def test_fine_tuning_on_a_correction_saved_in_the_repl(tiny, tmp_path, monkeypat
 
     monkeypatch.chdir(tmp_path)
     Path("costs.csv").write_text("\n".join(",".join(map(str, row)) for row in TABLE))
-    script = ":question sales in 2024\nT1!B2\n:swap T1!B2 T1!B3\n:save fixes.jsonl"
+    script = ":question lodging in 2024\nT1!B2\n:swap T1!B2 T1!B3\n:save fixes.jsonl"
     monkeypatch.setattr("sys.stdin", io.StringIO(script))
     assert main(["repl", "costs.csv"]) == 0
-    options = ["--from", str(tiny), "--learning-rate", "5e-4", "--out", "tuned"]
+    options = [
+        "--from",
+        str(tiny),
+        "--learning-rate",
+        "5e-4",
+        "--generator-examples",
+        "24",
+        "--out",
+        "tuned",
+    ]
     assert main(["train", "--examples", "fixes.jsonl", *options]) == 0
-    assert programs("tuned")["sales in 2024"] == "lookup(T1!B3)"
+    taught = crossfoot.answer(TABLE, None, "lodging in 2023", min_confidence=0, model="tuned")
+    assert taught.reference_program == "lookup(T1!C3)"
+
+
+def test_a_correction_takes_on_other_rows_and_years(tmp_path):
+    sales, fixes = crossfoot.read(EXAMPLES / "sales.csv"), tmp_path / "fixes.jsonl"
+    saved.append(fixes, sales, "europe slice 2024", "divide(T1!D3, T1!D6)")
+    assert main(["train", "--examples", str(fixes), "--out", str(tmp_path / "tuned")]) == 0
+    taught = {"europe slice 2024": "T1!D3, T1!D6", "Latin America slice 2022": "T1!B5, T1!B6"}
+    for question, cells in taught.items():
+        answer = crossfoot.ask(sales, question, model=tmp_path / "tuned")
+        assert answer.reference_program == f"divide({cells})"
+    assert crossfoot.ask(sales, "europe 2024", model=tmp_path / "tuned").value == 6240
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(recipe, tmp_path, monkeypatch, short_rounds):
@@ -168,6 +191,6 @@ def test_weights_survive_being_loaded_back_and_exported_again(tiny, tmp_path):
     from crossfoot.training import int8
 
     first, again = Networks.from_folder(tiny), Networks.from_folder(tiny)
-    int8.restore(again.encoder, first.files()["encoder.onnx"])
+    again.encoder.load_state_dict(int8.weights_of(again.encoder, first.encoder_graph()))
     for one, other in zip(first.encoder.parameters(), again.encoder.parameters(), strict=True):
         assert torch.allclose(one, other, atol=1e-7)
