@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Protocol
 
@@ -12,7 +12,7 @@ from crossfoot.facts.model import Printing
 from crossfoot.facts.scope import is_reconciling, is_the_rest
 from crossfoot.pipeline.lines import agreement, printing_of
 from crossfoot.pipeline.series import Link
-from crossfoot.pipeline.wording import words_around
+from crossfoot.pipeline.wording import fit, words_around
 from crossfoot.question.frame import SURE, Frame, Subject
 from crossfoot.question.task import Gather
 from crossfoot.question.words import resembles, stems
@@ -21,6 +21,7 @@ from crossfoot.retriever.ranking import Retriever
 MOST_LINKS = 3
 _LOOKED_AT = 16
 _FAINT = 0.02
+_CERTAIN = 0.9
 MAKES_IT_UP, OF_THE_NOUN = "makes it up", "of the noun"
 """A list's marks: it adds up to the subject; the report calls its members as the question does."""
 
@@ -52,7 +53,11 @@ class Retrieved:
     def links(self, subject: Subject) -> Sequence[Link]:
         if subject not in self._links:
             evidence = self._retriever.rank(self._document, self._frame.about(subject))
-            self._links[subject] = self._by_series(subject, evidence[:_LOOKED_AT])
+            looked_at = _LOOKED_AT * (3 if subject.scope else 1)
+            links = self._by_series(subject, evidence[:looked_at])
+            links = self._in_scope(links) if subject.scope else self._stated_first(links)
+            likely = [link for link in links[1:MOST_LINKS] if link.probability > _FAINT]
+            self._links[subject] = links[:1] + likely
         return self._links[subject]
 
     def groups(self, subject: Subject, noun: str) -> Sequence[Group]:
@@ -73,7 +78,13 @@ class Retrieved:
                     complete = len(own) == len(members)
                     found[tuple(own)] = Group(tuple(own.values()), tuple(links), complete, marks)
         ranked = sorted(found.values(), key=_belief, reverse=True)
-        marked = sorted(ranked, key=lambda group: -len(group.marks))
+        marked = sorted(
+            ranked, key=lambda group: (-len(group.marks), OF_THE_NOUN not in group.marks)
+        )
+        if marked and len(marked[0].marks) > 1:  # Countries are asked for, and the report has some.
+            marked, ranked = (
+                [g for g in own if OF_THE_NOUN in g.marks] for own in (marked, ranked)
+            )
         return list(dict.fromkeys([*marked[:1], *ranked[: MOST_LINKS - 1], *marked[1:2]]))
 
     def _wholes(self, subject: Subject) -> list[Cell]:
@@ -123,8 +134,30 @@ class Retrieved:
         links = [
             Link(subject, anchors[k], min(max(own.values()), 1.0)) for k, own in chances.items()
         ]
-        links.sort(key=lambda link: -link.probability)
-        return links[:1] + [link for link in links[1:MOST_LINKS] if link.probability > _FAINT]
+        return sorted(links, key=lambda link: -link.probability)
+
+    def _in_scope(self, links: list[Link]) -> list[Link]:
+        """The likeliest whose place has all the words of the scope goes first."""
+        fits = ((k, fit(self._document, self._frame, k.subject, k.printing)) for k in links)
+        first = next((link for link, own in fits if not own.strays), None)
+        return [first, *(link for link in links if link is not first)] if first else links
+
+    def _stated_first(self, links: list[Link]) -> list[Link]:
+        """A concept's line in a statement goes before another that says more than was asked."""
+        document, facts = self._document, self._document.facts
+        if not links or not isinstance(cell := links[0].printing.item, Cell):
+            return links
+        top = links[0]
+        for line, chance in facts.lines_for(top.subject.sense or "")[:MOST_LINKS]:
+            rivals = [other for other in line.cells if other.period == cell.period]
+            if chance > _CERTAIN and facts.kind(line.table).kind.is_statement and rivals:
+                own = replace(top, printing=printing_of(document, rivals[0]))
+                ours, theirs = (
+                    fit(document, self._frame, k.subject, k.printing) for k in (own, top)
+                )
+                if theirs.unasked > ours.unasked == 0 and rivals[0].value != cell.value:
+                    return [own, replace(top, probability=1 - chance), *links[1:]]
+        return links
 
     def _figures(self, subject: Subject, item: Cell | Sentence) -> list[Printing]:
         """Of a sentence, the figures of the subject's concept, or all if they are one series."""

@@ -88,7 +88,7 @@ class Review:
         yield self._wrong_unit()
         yield self._wrong_statement()
         yield self._only_planned()
-        yield self._one_of_several()
+        yield self._one_of_several() or self._part_of_its_scope()
         if frame.task.answer is Answer.TRUTH and frame.task.manner is Manner.FREE:
             yield "A yes or a no to a negated question could be taken either way. Ask it plainly."
         if not self.composed:
@@ -215,6 +215,23 @@ class Review:
             if rivals and mine[0] and cell.row not in layout.subtotal_rows:
                 rows = f"{len(rivals) + 1} rows of T{cell.table}"
                 return f"{rows} fit the question, and it does not say which."
+        return None
+
+    def _part_of_its_scope(self) -> str | None:
+        """Under "Upstream", the column "U.S." is not all of it."""
+        for subject, printing, own in self.fits:
+            cell, table = printing.item, printing.within
+            if not (own.unasked_column and isinstance(cell, Cell) and isinstance(table, Table)):
+                continue
+            *parents, name = cell.column_path
+            scope, layout = stems(" ".join(subject.scope)), table.survey
+            if scope & stems(" ".join(parents[-1:])) and cell.column not in layout.subtotal_columns:
+                alike = (cell.column_path[:-1], cell.period, cell.unit)
+                row = layout.rows[cell.row]
+                parts = [c for c in row if (c.column_path[:-1], c.period, c.unit) == alike]
+                used = {each.item for each in self.printings}
+                if not used.issuperset(parts):
+                    return f'The nearest figure is only for "{name}", within "{parents[-1]}".'
         return None
 
     def _unreadable(self) -> str | None:

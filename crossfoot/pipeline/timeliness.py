@@ -52,12 +52,7 @@ class Timeliness:
             latest = "" if self.skips_latest else "the latest, "
             return f"No period was given; used {latest}{listed(self.periods)}."
         lengths = {period.months for period in self.periods}
-        if (
-            lengths
-            and lengths <= {3, 6, 9}
-            and self._calendar.interim
-            and not self._timing.durations
-        ):
+        if lengths and lengths <= {3, 6, 9} and not self._timing.durations:
             return f"No length of period was given; used {listed(self.periods)}."
         return None
 

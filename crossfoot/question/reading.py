@@ -10,8 +10,9 @@ from tokenizers import Tokenizer
 
 from crossfoot.document.figures import find_figures
 from crossfoot.errors import CrossfootError
+from crossfoot.facts.model import TableKind
 from crossfoot.modeling.graph import Floats, Graph, Ints
-from crossfoot.question.frame import Frame, frame_of
+from crossfoot.question.frame import SURE, Frame, frame_of
 from crossfoot.question.glossary import Glossary
 from crossfoot.question.periods import asked_periods
 from crossfoot.question.roles import NAMING, Role, Span
@@ -81,6 +82,8 @@ class Reader:
             start, end = tokens.offsets[own[0]][0], tokens.offsets[own[-1]][1]
             meant = _softmax(senses[own].mean(0))[1:]  # the first is "none of these"
             likely = {self._senses[int(n)]: float(meant[n]) for n in np.flatnonzero(meant > _FAINT)}
+            if role in NAMING and sum(likely.get(kind, 0) for kind in TableKind) > SURE:
+                role = Role.STATEMENT
             is_empty = role in NAMING and not stems(text[start:end])
             spans.append(
                 Span(Role.ASKING if is_empty else Role(role), text[start:end], start, likely)
