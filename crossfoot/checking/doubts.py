@@ -12,6 +12,7 @@ from itertools import accumulate
 
 from crossfoot.checking.figures import Figures
 from crossfoot.checking.printed import Interval, Printed
+from crossfoot.checking.ratios import is_change
 from crossfoot.checking.relations import Kind, Sum
 from crossfoot.document.model import Table
 from crossfoot.facts.links import SURE, significant
@@ -28,9 +29,19 @@ class Doubts:
         """`sums` has the total's sum in each column."""
         self._table, self._total, self._figures = table, total, figures
         self._held = held = [each for each in sums if each.holds]
-        self._failed = [each for each in sums if not each.holds and _is_meant(each, held)]
         self._proofs = [each.printed for each in held if each.sure and _has_parts(each)]
-        self._vouched = {self._row(term) for each in held for _, term in each.terms if term.value}
+        failed = (each for each in sums if not each.holds and _is_meant(each, held))
+        self._failed = [
+            each
+            for each in failed
+            if not (self._is_a_price(each.printed) or self._starts_late(each))
+        ]
+        self._vouched = {
+            self._row(term)
+            for each in held
+            for _, term in each.terms
+            if abs(term.value) > each.expected.half
+        }
         # Where the other columns add up to the digit, so would this one with its right parts.
         self._exact = bool(self._proofs) and all(each.gap < each.printed.half for each in held)
 
@@ -50,6 +61,27 @@ class Doubts:
 
     def _row(self, figure: Printed) -> int:
         return figure.spot[2 if self._total.across else 1]
+
+    def _is_a_price(self, whole: Printed) -> bool:
+        """Cents beside whole shares or thousands: a price, or earnings per share."""
+        is_finer = (100 * whole.step * whole.scale <= p.step * p.scale for p in self._proofs)
+        has_cents = whole.step < 1 and whole.scale == 1 and whole.item.unit not in _RATES
+        return has_cents and bool(self._proofs) and all(is_finer) and not self._has_twin(whole)
+
+    def _starts_late(self, each: Sum) -> bool:
+        """Whether the row just above its first part is the one that it lacks."""
+        order = self._table.survey.row_order
+        first = each.terms[0][1].cell
+        if self._total.across or not (at := order[first.row]):
+            return False
+        above = self._table.at(self._table.rows[at - 1].index, first.column)
+        lacks = each.printed.value - each.expected.middle
+        return bool(above and above.value and abs(float(above.value) - lacks) < each.printed.half)
+
+    def _has_twin(self, whole: Printed) -> bool:
+        """Whether its own line adds up in another period."""
+        line = self._figures.facts.line(whole.cell)
+        return bool(line and any(proof.cell in line.cells for proof in self._proofs))
 
     def _is_believed(self, each: Sum) -> bool:
         survey, total, whole = self._table.survey, self._total, each.printed.cell
@@ -96,11 +128,8 @@ class Doubts:
         """Or the last of a running balance: either lies among its parts, far from their sum."""
         values, whole = [term.value for _, term in each.terms if term.value], each.printed
         among = 0 < min(values) * (1 - NEAR) <= whole.value <= max(values)
-        if not (among and len(values) > 1 and sum(values) > 1.5 * whole.value):
-            return False
-        # A line that sums in one year is no average in another.
-        line = self._figures.facts.line(whole.cell)
-        return not (line and any(proof.cell in line.cells for proof in self._proofs))
+        is_far = len(values) > 1 and sum(values) > 1.5 * whole.value
+        return among and is_far and not self._has_twin(whole)
 
     def _adds_otherwise(self, each: Sum) -> bool:
         """Whether the gap closes with a part more or less than was thought, or another sign."""
@@ -111,11 +140,14 @@ class Doubts:
             at = cell.column if self._total.across else cell.row
             if cell.missing and cell.raw and first < at < last:
                 return True  # "n/m" may hide a part.
-            if cell.value and first - MAX_PARTS < at < last + MAX_PARTS:
+            alike = (cell.unit == "shares") == (whole.unit == "shares")
+            if cell.value and alike and first - MAX_PARTS < at < last + MAX_PARTS:
                 others += [self._figures[cell]] * (self._figures[cell] not in own)
         before = [figure.value for figure in reversed(others) if self._row(figure) < first]
         sizes = [*(figure.value for figure in others), *accumulate(before)]
         unproven = [term.value for _, term in each.terms if self._row(term) not in self._vouched]
+        if is_change(whole.column_path):  # Its signs may say better or worse.
+            sizes += [2 * term.value for _, term in each.terms]
         # A gap of 100 is one of a few round parts by chance.
         if self._vouched or significant(each.gap) > 1:
             for size in (*unproven, *accumulate(unproven), *accumulate(reversed(unproven))):
@@ -135,6 +167,8 @@ def _is_meant(each: Sum, held: list[Sum]) -> bool:
     whole = each.printed.item
     if whole.unit in _RATES:
         others = any(one.printed.item.unit == whole.unit and _has_parts(one) for one in held)
+        if is_change(each.printed.cell.column_path):
+            return False
         return _has_parts(each) and each.miss <= NEAR and (others or whole.value == 1)
     if all(_YEAR.fullmatch(member.item.raw) for member in each.members):
         return False

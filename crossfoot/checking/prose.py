@@ -52,6 +52,12 @@ def _changes(statement: Statement, new: Printed, old: Printed) -> Iterator[Relat
     changes = statement.playing(Role.CHANGE)
     if new.item.scale != old.item.scale or len({each.item.unit for each in changes}) < len(changes):
         return
+    # From a loss to a profit, the loss is often written without its sign.
+    across = Interval(
+        (abs(new.value) + abs(old.value)) * new.scale, (new.half + old.half) * new.scale
+    )
+    if any(across.meets(Interval(abs(c.value) * c.scale, c.half * c.scale)) for c in changes):
+        return
     for change in changes:
         relation: Relation | None = None
         if change.item.unit == "percent":

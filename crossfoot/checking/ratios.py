@@ -9,7 +9,7 @@ from crossfoot.checking.figures import Figures
 from crossfoot.checking.printed import Printed
 from crossfoot.checking.relations import Kind, Relation, Sum, either_sign, ratio
 from crossfoot.checking.rules import Rule, Rules, Targets, followed
-from crossfoot.document.model import Cell, Table
+from crossfoot.document.model import Cell, HeaderPath, Table
 from crossfoot.facts.lines import MAX_ROWS
 from crossfoot.facts.links import stems_of
 
@@ -25,11 +25,15 @@ def ratios(table: Table, figures: Figures) -> Iterator[Relation]:
     return _Ratios(table, figures).relations()
 
 
+def is_change(path: HeaderPath) -> bool:
+    return bool(_CHANGE.search(" ".join(path[-2:])))
+
+
 class _Ratios:
     def __init__(self, table: Table, figures: Figures) -> None:
         self.table, self.figures, self.survey = table, figures, table.survey
         self.rows = [index for index, cells in self.survey.rows.items() if _has_amounts(cells)]
-        changes = {c.index for c in table.columns if _CHANGE.search(" ".join(c.path[-2:]))}
+        changes = {c.index for c in table.columns if is_change(c.path)}
         self.changes = changes if len(changes) < len(table.columns) else set()
         self.columns = [
             index

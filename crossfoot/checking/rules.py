@@ -100,5 +100,5 @@ def _is_nudged(relation: Relation) -> bool:
         return False
     if relation.growth:
         is_whole = relation.printed.step * relation.printed.scale > 0.005
-        return is_whole and relation.is_within(0.8)
+        return relation.is_within(0.8 if is_whole else 0.55)  # The latter is rounding twice.
     return relation.is_within(NUDGE)

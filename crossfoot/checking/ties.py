@@ -62,7 +62,9 @@ def _judged(line: Line, other: Line, figures: Figures) -> Iterator[Sum]:
             reconciled = any(figures.printing(pair.gap, pair.printed))
             yield replace(pair, sure=pair.miss <= NEAR and not reconciled)
             continue
-        telling = borne_out or (dated and digits + pair.printed.significant >= SURE)
+        # One table has no cause to print a figure twice, so there the other periods must agree.
+        apart = dated and line.table is not other.table
+        telling = borne_out or (apart and digits + pair.printed.significant >= SURE)
         if (alike and telling) or (borne_out and _is_unreconciled_swap(pair, figures)):
             yield replace(pair, sure=False)
 

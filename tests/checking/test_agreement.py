@@ -125,6 +125,7 @@ def test_prose_that_disagrees_is_found(checked, sentence, wrong):
         "Revenue in Europe was $4,100 million in 2024.",
         "Revenue was $4,100 million in 2024 in Europe.",
         "Revenue rose $4,100 million in 2024.",
+        "Earnings rose $92.4 million, or 226.9%, to $51.7 million from $40.7 million.",
         "We expect revenue of $4,900 million in 2025.",
         "Adjusted gross profit was $2,310 million in 2024.",
     ],

@@ -207,6 +207,14 @@ def test_amounts_that_all_end_in_thousands_were_rounded_to_them(checked):
         Granted | 14,363 | $15.81 | 6.1
         Exercised | 1,831 | $9.20 | 2.4
         Total | 16,194 | $15.06 | 5.7""",
+        """Options | Number | Average price
+        Opening balance | 14,363 | $1.09
+        Granted | 1,831 | $0.82
+        Closing balance | 16,194 | $1.01""",
+        """Costs | 2024 | 2023 | Variance
+        Gross profit | 300 | 4,660 | (4,360)
+        Expenses | 12,317 | 15,227 | 2,910
+        Operating loss | (12,017) | (10,567) | (1,450)""",
         """Month | Shares bought | May yet be bought
         April | 1,204 | 278,498
         May | 2,317 | 209,682
