@@ -127,6 +127,11 @@ def test_balances_and_currencies_are_not_added():
     assert ask(rows, "total [amount|MEASURE] in [EUR|UNIT]").value == 14
 
 
+def test_a_value_is_kept_however_it_was_typed_into_the_table():
+    rows = [["City", "Fee"], ["Leeds.", 1], ["ＬＥＥＤＳ", 2], ["York", 9], ["Leeds", 4]]
+    assert ask(rows, "[fee|MEASURE] in [Leeds|SCOPE]").value == 7
+
+
 def test_unlike_rows_are_not_added():
     rows = [["Period", "Sales"], ["Q1 2024", 5], ["Q2 2024", 7], ["H1 2024", 12], ["Q3 2024", 1]]
     assert "different lengths" in ask(rows, "[sales|MEASURE] [in 2024|PERIOD]")

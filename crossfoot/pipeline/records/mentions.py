@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, islice, takewhile
+from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
 from crossfoot.document.scales import MONEY
@@ -195,15 +196,20 @@ def _of_values(said: Said, field: Field) -> Iterator[Mention]:
         for mention in _of_value(said, field, text):
             matches[mention.words].append(mention)
     for positions, own in matches.items():
-        typed = said.text(positions).casefold()
+        typed = _bare(said.text(positions))
         best = (
-            [m for m in own if m.values[0].casefold() == typed]
+            [m for m in own if _bare(m.values[0]) == typed]
             or [m for m in own if m.is_exact]
             or [m for m in own if not m.loose]
             or own
         )
         values = {" ".join(m.values[0].casefold().split()): m.values[0] for m in reversed(best)}
         yield replace(max(best, key=lambda m: m.coverage), values=tuple(reversed(values.values())))
+
+
+def _bare(text: str) -> str:
+    """ "Leeds." is Leeds, but "C++" is not C."""
+    return " ".join(normalize("NFKC", text).casefold().split()).strip(" .,;:*_")
 
 
 def _of_value(said: Said, field: Field, text: str) -> Iterator[Mention]:
