@@ -17,7 +17,7 @@ from crossfoot.pipeline.wording import fit
 from crossfoot.question.expressions import Apply, Expression, Slot, slots
 from crossfoot.question.frame import SURE, Frame, Subject
 from crossfoot.question.glossary import DEEPEST, Formula, phrase_key
-from crossfoot.question.task import Across
+from crossfoot.question.task import Across, Task
 from crossfoot.question.words import stems, words
 
 MOST_SERIES = 4
@@ -72,7 +72,9 @@ class Quantities:
             return [each.marked("unnamed") for each in self._lines(links, cost)]
         lines = self._lines(printed, cost)
         merged = [
-            _exactly(line, computed[0], formula, self._document) for line in lines if computed
+            _exactly(line, computed[0], formula, self._document, self._frame.task)
+            for line in lines
+            if computed
         ]
         rivals = [each.marked("printed otherwise") for each in computed] if lines else computed
         return [*(merged or lines), *rivals]
@@ -179,12 +181,20 @@ class Quantities:
         )
 
 
-def _exactly(printed: Series, computed: Series, formula: Formula, document: Document) -> Series:
-    """The report's own figure stands, unless it is only a rounding of the computed ratio."""
+def _exactly(
+    printed: Series, computed: Series, formula: Formula, document: Document, task: Task
+) -> Series:
+    """The report's own figure stands, unless it is too rough a rounding of the computed ratio.
+
+    Any rounding is too rough to work on further.
+    """
+    is_fine = "." in printed.links[0].printing.item.raw and not (
+        task.move or task.across or task.join
+    )
     for period, term in printed.terms.items():
         if other := computed.at(period):
             if formula.divides and _rounds_to(other, term, document):
-                return computed.marked("printed alike")
+                return (printed if is_fine else computed).marked("printed alike")
             if formula.parts and value_of(other, document) != value_of(term, document):
                 return printed.marked("printed", "computed otherwise")
     return printed.marked("printed")

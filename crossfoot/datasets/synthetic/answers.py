@@ -10,6 +10,7 @@ from crossfoot.datasets.synthetic.times import Unfit
 from crossfoot.datasets.synthetic.topics import require
 from crossfoot.executor.terms import node, program_of, term_of
 from crossfoot.facts.model import Printing, TableKind
+from crossfoot.facts.signs import is_spending
 from crossfoot.grammar.syntax import Program
 from crossfoot.pipeline.composing import Composed, Composer
 from crossfoot.pipeline.lines import printing_of
@@ -76,6 +77,10 @@ def composed(page: Page, asker: Asker, frame: Frame, linker: Meant) -> Composed:
         raise Unfit("a figure is missing")
     links = [link for series in found.series for link in series.links]
     require(all(link.printing.item.value is not None for link in links), "a figure is missing")
+    for link in links:
+        own = link.printing
+        concept = page.document.facts.meaning(own.item, own.within).concept or ""
+        require(own.sign > 0 or is_spending(concept), "its sign could be taken either way")
     is_meant = all(any(same_period(p, q) for q in found.periods) for p in asker.periods)
     is_all = len(found.periods) == len(asker.periods) or not asker.periods
     require(is_meant and is_all, "the periods were read otherwise")

@@ -17,7 +17,7 @@ from crossfoot.datasets.synthetic.prose import named_figure
 from crossfoot.datasets.synthetic.topics import Members, Topic
 from crossfoot.document.model import Cell, Document
 from crossfoot.facts.concepts import in_words
-from crossfoot.facts.model import Line, Meaning, Printing
+from crossfoot.facts.model import Line, Meaning, Printing, TableKind
 from crossfoot.facts.scope import is_reconciling
 from crossfoot.pipeline.lines import printing_of
 from crossfoot.pipeline.linking import lists_of
@@ -56,13 +56,18 @@ class Inventory:
                 meaning = facts.meaning(line)
                 stands_in = concept not in self._tagged and concept in in_glossary
                 is_own = self._sense(meaning) == concept or stands_in
+                # A statement's line may be the one meant, whatever a note's is tagged as.
+                is_own = is_own and facts.kind(line.table).kind.is_statement >= self._is_stated(
+                    concept
+                )
                 if meaning.tagged and chance > 0.9 and is_own and any(c.value for c in line.cells):
                     found[concept] = printing_of(self.document, line.cells[0])
         for sentence in self.document.sentences:
             for figure in sentence.figures:
                 meaning = facts.meaning(figure, sentence)
                 is_whole = meaning.tagged and not meaning.dimensions
-                if is_whole and figure.value and figure.period and (sense := self._sense(meaning)):
+                sense = self._sense(meaning) if is_whole and figure.value else None
+                if sense and figure.period and not self._is_stated(sense):
                     found.setdefault(sense, printing_of(self.document, figure, sentence))
         staff = [
             printing_of(self.document, figure, sentence)
@@ -185,6 +190,10 @@ class Inventory:
         if rng.random() < 0.25:
             name = rng.choice([n for n in labels.rewordings(name) if not self.called(n)] or [name])
         return Topic(name, sense, tuple(scope), printing_of(self.document, line.cells[0]))
+
+    def _is_stated(self, concept: str) -> bool:
+        home = self._facts.concepts.homes.get(concept)
+        return any(kind.is_statement and kind == home for kind in TableKind)
 
     def _sense(self, meaning: Meaning) -> str | None:
         named, concept = book("names")["concepts"], meaning.concept or ""

@@ -9,6 +9,7 @@ from crossfoot.datasets.synthetic.casting import Twist
 from crossfoot.datasets.synthetic.marking import book, choose
 from crossfoot.datasets.synthetic.page import Page
 from crossfoot.datasets.synthetic.topics import Topic, name_for, near_miss, popularity, require
+from crossfoot.facts.report import STAND_INS
 from crossfoot.question.glossary import load_glossary
 from crossfoot.question.words import stems
 
@@ -58,7 +59,9 @@ class Misser:
         calendar = page.document.facts.calendar
         match miss:
             case "qualifier" if rng.random() < 0.2:
-                return Twist(qualifier=_qualifier(near_miss("measures", rng).split()[0], rng))
+                word = near_miss("measures", rng).split()[0]
+                require(not self._has(stems(word)), "the word may mean something here")
+                return Twist(qualifier=_qualifier(word, rng))
             case "qualifier":
                 return Twist(qualifier=near_miss("qualifiers", rng))
             case "measure":
@@ -70,7 +73,7 @@ class Misser:
                 absent = [
                     c
                     for c in book("names")["concepts"]
-                    if tagged.isdisjoint((c, *others.get(c, ())))
+                    if tagged.isdisjoint((c, *others.get(c, ()), STAND_INS.get(c)))
                 ]
                 concept = rng.choices(absent, list(map(popularity, absent)))[0]
                 return Twist(topic=Topic(name_for(concept, rng), concept))

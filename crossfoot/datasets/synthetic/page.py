@@ -73,6 +73,7 @@ class Page(Inventory):
         if (concept := rng.choice(_WHOLES)) in self.concepts and rng.random() < 0.6:
             part = self.topic("")
             is_money = part.printing and (part.printing.item.unit or "").isupper()
+            require(not part.scope, "the scope may be the whole's too")
             require(is_money and not self._is_per_share(part) and part.sense != concept, "no part")
             return part, self._of_concept(concept)
         totals = [

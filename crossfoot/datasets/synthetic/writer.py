@@ -50,9 +50,12 @@ class Writer:
         if not is_miss:
             program = composed(page, asker, frame, linker).program
             try:
-                executed(program, self._tagged, frame)
+                trace = executed(program, self._tagged, frame)
             except ProgramError:
                 raise Unfit("the program does not run") from None
+            sizes = [abs(source.item.value or 0) for source in trace.sources]
+            require(any(sizes), "nothing but zeros")
+            require(name != "member_share" or sizes[0] <= max(sizes[1:], default=0), "no part")
             look_ups = list(self._look_ups(frame, linker, program))
         else:
             require(self._misser.is_absent(twist, asker.topics[0]), "it is there after all")
