@@ -83,6 +83,8 @@ def _days(period: Bound, rows: Rows) -> tuple[date, date]:
     when, fiscal = when_of(str(period.value)), rows.document.facts.calendar.last_month
     if not (when and when.year) or rows.column.type is not Type.TIME or fiscal not in (None, 12):
         raise _Unwritable
+    if rows.column.index in rows.column.records.store.as_text:
+        raise _Unwritable  # A spreadsheet takes no text for a date, and would keep no row.
     length = 1 if when.month else 3 if when.quarter else 6 if when.half else 12
     last = when.month or length * (when.quarter or when.half or 1)
     end = date(when.year, last, when.day or calendar.monthrange(when.year, last)[1])
@@ -97,6 +99,8 @@ def _range(field: Field, *, as_figures: bool = False) -> str:
     cells = records.table.survey.columns.get(field.index, ()) if as_figures else ()
     # SUM passes over a number that is stored as text, and knows nothing of a format's scale.
     if records.table.place.sheet and any(c.value and c.place.stored != c.value for c in cells):
+        raise _Unwritable
+    if as_figures and records.store.is_long and field.index in records.store.as_text:
         raise _Unwritable
     letters = column_letters(field.index)
     return f"{letters}{first + 1}:{letters}{last + 1}"

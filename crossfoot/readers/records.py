@@ -95,7 +95,9 @@ def with_store(grid: Grid) -> Grid:
         return grid
     is_long = len(rows) > limits.LONG
     columns = encoded({n: clean(name) or name for n, name in names.items()}, map(lines.pop, rows))
-    store = Store(columns, np.array(rows, np.intp), decimal, unreadable, is_long)
+    body = (cell for cell in grid.cells if top < cell.row <= rows[-1] and cell.place.sheet)
+    as_text = frozenset(cell.column for cell in body if cell.place.stored is None)
+    store = Store(columns, np.array(rows, np.intp), decimal, unreadable, is_long, None, as_text)
     cells = [cell for cell in grid.cells if cell.row < rows[HEAD]] if is_long else grid.cells
     return replace(grid, cells=cells, store=store, decimal=decimal if is_long else grid.decimal)
 

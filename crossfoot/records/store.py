@@ -41,6 +41,8 @@ class Store:
     """Whether its table has cells only for the first rows."""
     first_line: int | None = None
     """The line of the file that the grid starts on, if each row takes one line."""
+    as_text: frozenset[int] = frozenset()
+    """The columns of a sheet in which some cell is stored as text, not as a number or a date."""
 
 
 def encoded(names: Mapping[int, str], rows: Iterable[Sequence[str]]) -> tuple[Stored, ...]:

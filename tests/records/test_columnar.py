@@ -1,8 +1,10 @@
 import sqlite3
+from datetime import date
 from fractions import Fraction
 from random import Random
 
 import pytest
+from openpyxl import Workbook
 
 import crossfoot
 from crossfoot.executor.errors import EmptySetError, MissingFigureError, MixedUnitsError
@@ -127,6 +129,20 @@ def test_what_has_no_one_value_is_an_error():
 )
 def test_the_formula_filters_anew(program, written):
     assert formula(run(program).trace) == written
+
+
+@pytest.mark.parametrize(
+    ("stored", "start"), [(date.fromisoformat, "=SUMIFS("), (str, "=SUM(B2:B3)")]
+)
+def test_dates_that_a_sheet_stores_as_text_get_no_criteria(tmp_path, stored, start):
+    book = Workbook()
+    book.active.append(["Date", "Fee"])
+    for day, fee in (("2024-01-05", 5), ("2024-01-19", 7), ("2024-02-02", 30)):
+        book.active.append([stored(day), fee])
+    book.save(tmp_path / "a.xlsx")
+    program = 'during(T1!A:A, "2024-01"), where(T1!B:B, #0), sum(#1)'
+    answer = crossfoot.execute(program, crossfoot.read(tmp_path / "a.xlsx"))
+    assert answer.value == 12 and formula(answer.trace).startswith(start)
 
 
 def test_a_list_cites_only_its_own_rows():

@@ -160,6 +160,9 @@ def _cells(
             cell.text, cell.unreadable = value.text, value.reason
         elif not isinstance(value, Decimal):
             cell.text = date_formats.time_text(value, style.code)
+            if isinstance(value, date):
+                day = value.toordinal() - sheet.day_zero.toordinal()
+                cell.place = Place(sheet.name, stored=Fraction(day))
         elif not value.is_finite() or abs(value.adjusted()) > 400:
             cell.text = "n/a"
         else:
