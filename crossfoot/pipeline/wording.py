@@ -49,7 +49,13 @@ def fit(
     said = [stem for stem in own if stem.isalpha() and isinstance(printing.item, Cell)]
     line = document.facts.line(printing.item) if isinstance(printing.item, Cell) else None
     column = line.column_path[-1] if line and line.row_path and line.column_path else ""
-    strays = [word for text in subject.scope for word in lacking(text, known, glossary)]
+    # A statement's line is no segment's for being repeated under a heading that names one.
+    is_stated = (
+        isinstance(printing.within, Table)
+        and document.facts.kind(printing.within).kind.is_statement
+    )
+    scoped = words_around(document, printing, alone=True) if is_stated and subject.scope else known
+    strays = [word for text in subject.scope for word in lacking(text, scoped, glossary)]
     concept = agreement(document, subject, printing)
     if concept <= SURE and "non" in map(str.lower, missing):
         strays.append("non")  # "Non-U.S." is no near miss for "U.S.".

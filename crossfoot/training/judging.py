@@ -24,8 +24,8 @@ PRECISION = 0.98
 UNITS = 12
 NETWORKS = 5
 """Their scores are averaged, which steadies a fit on a few thousand questions."""
-DECAY = 1.5
-STEPS = 300
+DECAY = 5
+STEPS = 250
 FOLDS = 3
 
 
