@@ -39,10 +39,8 @@ _STEPS_BACK = {Kind.YEAR_BEFORE: -12, Kind.QUARTER_BEFORE: -3}
 class FollowUp:
     def __init__(self, frame: Frame, turns: Sequence[Turn], common: Collection[str]) -> None:
         """`common` has the stems with which questions ask, such as those of "value" and "total"."""
-        figures = {figure.raw for figure in frame.question.figures}
-        if any(span.text in figures for span in frame.said(*NAMING)):  # "divide that by 4"
-            spans = (replace(s, role=Role.FIGURE) if s.text in figures else s for s in frame.spans)
-            frame = replace(frame, spans=tuple(spans))
+        spans = tuple(replace(span, role=_role(span, frame)) for span in frame.spans)
+        frame = frame if spans == frame.spans else replace(frame, spans=spans)
         self.frame, self.turns, self._common = frame, turns, common
         self._words = [frame.question.said(word).lower() for word in frame.question.words]
 
@@ -148,6 +146,9 @@ class FollowUp:
             options = [as_scope, *options] if last.frame.said(Role.MEASURE) else options
             if last.frame.said(*SCOPES):
                 options.append([span for span in options[-1] if span.role not in SCOPES])
+        elif len(scopes) == 1 and not measures:
+            as_measure = [replace(scopes[0], role=Role.MEASURE)]
+            options.append(substituted(spans, (Role.MEASURE,), as_measure))
         for own in options:
             base = replace(last.frame, defining=()) if measures else last.frame
             task = base.task._replace(manner=frame.task.manner) if measures else base.task
@@ -253,6 +254,17 @@ class FollowUp:
             latest = list(whens.values())[-2:] if task.move else list(whens.values())
             return spanning(sorted(latest, key=lambda when: when.year or 0), task)
         return times_in(turn.frame)
+
+
+def _role(span: Span, frame: Frame) -> Role:
+    """A few words do not show their roles: "by 4" is no measure, and "and capex?" no segment."""
+    if span.role in NAMING and any(span.text == each.raw for each in frame.question.figures):
+        return Role.FIGURE
+    glossary = frame.question.glossary
+    is_alone = span.role in SCOPES and len(frame.said(*NAMING)) == 1
+    if is_alone and (glossary.concept(span.text) or glossary.formula(span.text)):
+        return Role.MEASURE
+    return span.role
 
 
 def _lists(document: Document) -> Iterator[set[frozenset[str]]]:

@@ -27,6 +27,7 @@ def last_of(document, *questions, **options):
         (["revenue in 2024", "and the year before?"], 4152),
         (["net income", "and the prior year?", "and the year before that?"], 279),
         (["revenue in 2023", "what about net income?"], 420),
+        (["revenue in 2024", "how about restructuring?"], 24),
         (["revenue in 2023", "what was it in 2022?"], 3785),
         (["Laboratory revenue in 2023", "what about Industrial?"], 1495),
         (["revenue growth in 2023", "and net income?"], 141 / 279),
