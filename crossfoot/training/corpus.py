@@ -124,7 +124,7 @@ def judge_questions(corpus: Corpus, recipe: Recipe) -> Iterator[tuple[str, list[
     """Half on whole filings, and half on the pages of the public sets."""
     random, half = Random(recipe.seed), recipe.judge_examples // 2
     if paths := _filings(recipe, aside=True):
-        yield "filings", filing_questions(paths, -(-half // len(paths)), recipe.seed)
+        yield from filing_questions(paths, -(-half // len(paths)), recipe.seed)
     written = [each for own in corpus.aside.values() for each in own]
     yield "written", random.sample(written, min(len(written), 2 * half // 3))
     pages = _pages([each.document for each in written], half // 9, random)
@@ -132,14 +132,14 @@ def judge_questions(corpus: Corpus, recipe: Recipe) -> Iterator[tuple[str, list[
     yield from record_questions(recipe)
 
 
-def filing_questions(paths: Sequence[Path], each: int, seed: int) -> list[Example]:
-    """Half in wordings that training has, as most of a user's are, and half in ones it lacks."""
+def filing_questions(
+    paths: Sequence[Path], each: int, seed: int
+) -> Iterator[tuple[str, list[Example]]]:
+    """Half in wordings that training has, and half in ones that it lacks."""
     filings = list(filter(None, map(_read, paths)))
-    halves = (
-        synthetic.examples("filings", filings, each // 2, seed + 1 + held_out, held_out=held_out)
-        for held_out in (False, True)
-    )
-    return [example for half in halves for example in half.kept]
+    for held_out, name in ((False, "filings"), (True, "filings, new wordings")):
+        made = synthetic.examples(name, filings, each // 2, seed + 1 + held_out, held_out=held_out)
+        yield name, made.kept
 
 
 def record_questions(recipe: Recipe) -> Iterator[tuple[str, list[Example]]]:

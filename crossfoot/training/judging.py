@@ -20,7 +20,11 @@ from crossfoot.pipeline.model import Model
 from crossfoot.pipeline.readings import result_of
 
 PRECISION = 0.98
-"""The default threshold is the lowest that gives this on the filings that were set aside."""
+"""The default threshold is the lowest that gives this on the filings that were set aside.
+
+It is measured on answers from their statements, in wordings that training has. The rest of the
+generated questions are made to be far harder than people's, and their labels are less sure.
+"""
 UNITS = 12
 NETWORKS = 5
 """Their scores are averaged, which steadies a fit on a few thousand questions."""
@@ -73,6 +77,7 @@ def fit_judge(
 ) -> tuple[Judge, dict[str, list[tuple[float, bool]]]]:
     """Also, for each source, how its best readings fared under judges that had not seen them."""
     judged: dict[str, list[tuple[float, bool]]] = {}
+    usual: list[tuple[float, bool]] = []
     for fold in range(FOLDS):
         judge = _fitted([each for each in tried if each.group % FOLDS != fold], seed)
         for trial in (each for each in tried if each.group % FOLDS == fold):
@@ -80,7 +85,10 @@ def fit_judge(
             best = int(np.argmax(confidences))
             if not trial.barred[best]:
                 judged.setdefault(trial.source, []).append((confidences[best], trial.right[best]))
-    on_filings = judged.get("filings") or [each for own in judged.values() for each in own]
+                if trial.source == "filings" and trial.features[best].get("in a statement"):
+                    usual.append(judged[trial.source][-1])
+    on_filings = usual or [each for own in judged.values() for each in own]
+    judged |= {"filings, from statements": usual} if usual else {}
     threshold = np.ceil(100 * max(threshold_for(on_filings, PRECISION) or 1, 0.5)) / 100
     return replace(_fitted(tried, seed), threshold=float(threshold)), judged
 

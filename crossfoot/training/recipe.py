@@ -42,11 +42,11 @@ class Recipe:
     synthetic: int = 10_000
     """Questions to generate about filings. A quarter as many are about pages and sheets."""
     encoder_examples: int = 6_000
-    frame_examples: int = 125_000
+    frame_examples: int = 400_000
     scorer_examples: int = 30_000
     generator_examples: int = 100_000
     """With the three above, how many examples each network sees, repeats included."""
-    judge_examples: int = 4_000
+    judge_examples: int = 6_000
     """Questions on what was set aside from training. With 0, or no filings, the judge is kept."""
     minutes: float | None = None
     """Ends the generator's schedule by then, if its examples have not. Not repeatable."""
