@@ -9,6 +9,7 @@ from crossfoot.evaluation.case import Case, best_guess
 from crossfoot.executor.interpreter import run
 from crossfoot.executor.terms import referent
 from crossfoot.executor.trace import Trace
+from crossfoot.grammar.errors import ProgramError
 from crossfoot.grammar.syntax import CellRef, Reference, TextRef
 from crossfoot.pipeline.result import Answer
 
@@ -23,10 +24,18 @@ def cause(case: Case, answer: Answer) -> str:
         return "declined"
     if not retrieved(gold, answer):
         return "retrieval"
-    if _differs_in_scale(trace, run(gold.program, gold.document)):
+    if (wanted := gold_trace(gold)) and _differs_in_scale(trace, wanted):
         return "scale"
     used = _contents(case.document, (source.reference for source in trace.sources))
     return "operand" if used != _contents(gold.document, _references(gold)) else "operation"
+
+
+def gold_trace(gold: Example) -> Trace | None:
+    """None where the interpreter refuses it, as it does a sum of two currencies."""
+    try:
+        return run(gold.program, gold.document) if gold.program else None
+    except ProgramError:
+        return None
 
 
 def retrieved(gold: Example, answer: Answer) -> bool:

@@ -120,6 +120,7 @@ def is_right(answer: Answer, case: Record) -> bool:
         return False
     value = answer.trace.value
     if not isinstance(wanted, list):
+        value = value[0] if isinstance(value, tuple) and len(value) == 1 else value
         return any(_fits(value, each, answer, case) for each in (wanted, *case.get("also", ())))
     left = [] if isinstance(value, bool | Fraction | str) else list(value)
     for each in wanted:

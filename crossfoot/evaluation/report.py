@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crossfoot.evaluation.case import Case, Scores, best_guess
-from crossfoot.evaluation.causes import cause, retrieved
-from crossfoot.executor.interpreter import run
+from crossfoot.evaluation.causes import cause, gold_trace, retrieved
 from crossfoot.pipeline.result import Answer
 
 
@@ -52,13 +51,13 @@ def summary(outcomes: Sequence[Outcome]) -> dict[str, Any]:
 
 def miss(wrong: Outcome) -> dict[str, Any]:
     case, trace = wrong.case, best_guess(wrong.answer)
-    gold = case.gold.program if case.gold else None
+    gold = gold_trace(case.gold) if case.gold else None
     return {
         "id": case.id,
         "question": case.question,
         "cause": wrong.cause,
         "expected": case.expected,
-        "gold program": run(gold, case.document).text if gold else None,
+        "gold program": gold.text if gold else None,
         "answer": trace.display if trace else wrong.answer.reason,
         "program": trace.text if trace else None,
     }

@@ -34,7 +34,7 @@ class Operands:
             yield from self._members()
         elif task.across is Across.NAMED or task.join is Join.VERSUS:
             options = [self._quantities.of(each) for each in (*frame.subjects, *frame.bases)]
-            yield from ((chosen, []) for chosen in likeliest(options) if len(options) > 1)
+            yield from ((chosen, []) for chosen in _distinct(options) if len(options) > 1)
         else:
             tested = [self._quantities.of(frame.tested)] if frame.tested else []
             options = [[each for each in self._joined(frame.subjects) if self._is_whole(each)]]
@@ -57,7 +57,7 @@ class Operands:
         if not firsts or (join is Join.ONE) != (len(firsts) == 1 and not frame.bases):
             return []
         if join in (Join.ONE, Join.SUM):
-            return [total_of(chosen) for chosen in likeliest(firsts) if not frame.bases]
+            return [total_of(chosen) for chosen in _distinct(firsts) if not frame.bases]
         if join is Join.PRODUCT:
             return [
                 combined("multiply", chosen) for chosen in likeliest(firsts) if len(firsts) == 2
@@ -176,6 +176,13 @@ class Operands:
                 return None
             found.append(min(named)[1])
         return found
+
+
+def _distinct(options: Sequence[Sequence[Series]]) -> Iterator[list[Series]]:
+    """Two names are two things, so one line cannot stand for both."""
+    for chosen in likeliest(options):
+        if len({frozenset(each.terms.values()) for each in chosen}) == len(chosen):
+            yield chosen
 
 
 def _by_size(part: Series, document: Document) -> Series:

@@ -121,6 +121,7 @@ class Task(NamedTuple):
             bool(self.across) == bool(self.gather)
             and (self.answer is Answer.LIST) == (self.gather is Gather.EACH)
             and (self.answer is Answer.TRUTH) == (is_tested and not self.across)
+            and not (self.test and self.gather is Gather.EACH)
             and (not self.gather or (self.answer is Answer.LABEL) == is_naming)
             and (not has_base or self.join is not Join.ONE or self.across is Across.NAMED)
         )

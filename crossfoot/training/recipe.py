@@ -52,6 +52,7 @@ class Recipe:
     """Ends the generator's schedule by then, if its examples have not. Not repeatable."""
     learning_rate: float = 1.7e-4
     """Of the generator's pretrained layers."""
+    frame_rate: float = 2e-4
     terms: tuple[str, ...] = TERMS
     f1: str = "linear"
     f2: str = "linear"

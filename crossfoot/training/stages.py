@@ -101,7 +101,7 @@ def frame_stage(
 
     def rate(name: str) -> float:
         own = name.startswith(("roles", "senses", "choices", "shapes"))
-        return recipe.learning_rate * (FRAME_HEADS if own else 1)
+        return recipe.frame_rate * (FRAME_HEADS if own else 1)
 
     loss = partial(framing.frame_loss, network, networks.headers.encoder.words)
     return Stage("frame", network, rate, round, loss, recipe.frame_examples, device=recipe.device)

@@ -35,12 +35,12 @@ def test_the_task(text, task):
 
 def test_each_constraint_is_tied_to_its_words():
     frame = read(
-        "You are an analyst. Using the cash flow statement, what was Initech's capex in FY2023, "
+        "You are an analyst. Using the cash flow statement, what was Boeing's capex in FY2023, "
         "in billions? Thanks!"
     )
     assert [subject.name for subject in frame.subjects] == ["capex"]
     assert frame.subjects[0].sense == "PaymentsToAcquirePropertyPlantAndEquipment"
-    assert (frame.texts(Role.COMPANY), frame.question.years) == (("Initech",), {2023})
+    assert (frame.texts(Role.COMPANY), frame.question.years) == (("Boeing",), {2023})
     assert (frame.scale, [kind.name for kind in frame.statements]) == (10**9, ["CASH_FLOWS"])
     assert not {"analyst", "thank"} & frame.question.stems
 

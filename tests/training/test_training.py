@@ -87,8 +87,7 @@ def test_fine_tuning_on_a_correction_saved_in_the_repl(tiny, tmp_path, monkeypat
         str(tiny),
         "--learning-rate",
         "5e-4",
-        "--generator-examples",
-        "24",
+        *("--generator-examples", "24", "--scorer-examples", "24"),
         "--out",
         "tuned",
     ]
