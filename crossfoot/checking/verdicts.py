@@ -105,7 +105,9 @@ def _compared(assertion: Assertion, trace: Trace) -> Verdict:
     if task.test in (Test.BEYOND, Test.REACHES):
         return _bounded(assertion, figure, given)
     verdict = _in_size(figure, size)
-    is_unscaled = trace.scale is None and figure.scale > 1
+    # With no scale given, a figure is in units, unless the claim is nearer to its thousands.
+    is_unscaled = trace.scale is None and abs(figure.value) * figure.scale > 30 * size.middle
+    is_unscaled = is_unscaled and figure.scale > 1
     # A change to or from nothing is more often that of the wrong line.
     has_nil = task.move and not all(source.item.value for source in trace.sources)
     if verdict == "differs" and (is_unscaled or has_nil):

@@ -51,3 +51,15 @@ def test_a_memo_may_rest_on_several_reports():
     reports = crossfoot.read([EXAMPLES / "report.html", EXAMPLES / "sales.csv"])
     memo = crossfoot.read(b"Net income was $552 million in 2024.")
     assert [claim.verdict for claim in crossfoot.check(memo, against=reports).claims] == ["agrees"]
+
+
+@pytest.mark.parametrize(
+    ("figure", "verdict"),
+    [("$2.3 million", "agrees"), ("$2.6 million", "differs"), ("$2.3 billion", "unknown")],
+)
+def test_a_report_that_gives_no_scale_may_be_in_units_or_in_thousands(figure, verdict):
+    report = crossfoot.read(
+        b'Item,2024,2023\nRevenue,"$2,304,854","$1,907,311"\nWages,"$911,402","$850,117"'
+    )
+    memo = crossfoot.read(f"Revenue was {figure} in 2024.".encode())
+    assert [claim.verdict for claim in crossfoot.check(memo, against=report).claims] == [verdict]
