@@ -147,7 +147,7 @@ class FollowUp:
             if last.frame.said(*SCOPES):
                 options.append([span for span in options[-1] if span.role not in SCOPES])
         elif len(scopes) == 1 and not measures:
-            as_measure = [replace(scopes[0], role=Role.MEASURE)]
+            as_measure = [Span(Role.MEASURE, scopes[0].text)]  # without guessed senses
             options.append(substituted(spans, (Role.MEASURE,), as_measure))
         for own in options:
             base = replace(last.frame, defining=()) if measures else last.frame
