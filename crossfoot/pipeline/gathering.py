@@ -46,7 +46,7 @@ class Gatherer:
             return node("labels" if gather is Gather.TOP else "sum", leading)
         if gather in (Gather.COUNT, Gather.LABELS):
             return node("count" if gather is Gather.COUNT else "labels", members)
-        return members if gather is Gather.EACH else None
+        return members if gather is Gather.EACH and not self._task.test else None
 
     def _passing(self, members: Term) -> Term | None:
         test, bounds = self._task.test, [literal(figure) for figure in self._frame.figures]
