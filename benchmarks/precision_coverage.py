@@ -19,7 +19,7 @@ def main() -> None:
     manifest = ModelFolder(args.model).manifest
     default = manifest["judge"]["threshold"]
 
-    figure, axes = pyplot.subplots(figsize=(6, 3.4), layout="constrained")
+    figure, axes = pyplot.subplots(figsize=(6, 4), layout="constrained")
     for source, scores in manifest["confidence"].items():
         points = [list(map(float, row.split())) for row in scores["threshold, coverage, precision"]]
         _, coverage, precision = ([100 * x for x in each] for each in zip(*points, strict=True))
@@ -31,7 +31,7 @@ def main() -> None:
         f"Questions set aside from training. Dots: a threshold of {default}", fontsize=10
     )
     axes.grid(alpha=0.3)
-    axes.legend(loc="lower left")
+    figure.legend(loc="outside lower center", ncols=3, fontsize=8)
     figure.savefig(args.out, dpi=110)
 
 
