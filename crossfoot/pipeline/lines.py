@@ -14,6 +14,7 @@ from crossfoot.question.glossary import load_glossary
 from crossfoot.question.task import Manner
 from crossfoot.question.words import stems
 
+_BELOW_ZERO = stems("loss deficit benefit used")
 _FLOWS = (TableKind.INCOME, TableKind.CASH_FLOWS)
 
 
@@ -84,7 +85,8 @@ def _is_natural(document: Document, link: Link, meaning: Meaning) -> bool:
         return False
     if meaning.sign > 0 or (item.value or 0) < 0 or not isinstance(item, Cell):
         return True
-    return not stems(link.subject.name) <= stems(" ".join(item.row_path[-1:]))
+    asked = stems(link.subject.name)
+    return not (asked & _BELOW_ZERO and asked <= stems(" ".join(item.row_path[-1:])))
 
 
 def _is_flow(document: Document, link: Link, meaning: Meaning) -> bool:

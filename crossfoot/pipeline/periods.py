@@ -104,8 +104,10 @@ class Asked:
             lengths = lengths - {12} or lengths
         elif timing.years and not (timing.durations or several or self._calendar.interim):
             is_yearly = len({p.year for p in fitting}) == len(fitting)
-            last = max(fitting, key=timing.order, default=None)
-            is_under_way = last and last.end and last.end.month < 12 and timing.years == {last.year}
+            newest = max(fitting, key=timing.order, default=None)
+            is_under_way = (
+                newest and newest.end and newest.end.month < 12 and timing.years == {newest.year}
+            )
             is_meant = is_yearly and (self._frame.task.move or is_under_way)
             if lengths and 12 not in lengths and not is_meant:
                 return []  # A month or a quarter is not its year.

@@ -145,3 +145,9 @@ def test_a_users_formula(tmp_path):
     path = tmp_path / "ours.toml"
     path.write_text('version = 1\n[formulas.markup]\nprograms = ["divide({sales}, {net income})"]')
     assert composed(ANNUAL, "{markup} in {period:2023}", glossary=load_glossary(path)).value == 5
+
+
+@pytest.mark.parametrize(("name", "value"), [("net income", -1832), ("net loss", 1832)])
+def test_a_loss_printed_without_a_sign_has_one_unless_it_is_asked_for(name, value):
+    rows = [ANNUAL[0][:3], ANNUAL[1][:3], ["Total expenses", "2,332", "1,400"]]
+    assert composed([*rows, ["Net loss", "1,832", "1,000"]], f"{{{name}}}").value == value

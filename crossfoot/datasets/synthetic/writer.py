@@ -53,7 +53,7 @@ class Writer:
                 trace = executed(program, self._tagged, frame)
             except ProgramError:
                 raise Unfit("the program does not run") from None
-            sizes = [abs(source.item.value or 0) for source in trace.sources]
+            sizes = [abs(float(source.item.value or 0)) for source in trace.sources]
             require(any(sizes), "nothing but zeros")
             require(name != "member_share" or sizes[0] <= max(sizes[1:], default=0), "no part")
             look_ups = list(self._look_ups(frame, linker, program))
