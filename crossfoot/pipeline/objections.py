@@ -33,6 +33,7 @@ _WANTED = {
     Answer.PROSE: "an explanation",
 }
 _GATHERING = {"add", "sum", "average", "median", "min", "max", "argmax", "argmin", "set", "count"}
+_SHARES = stems("percent cent points")
 _MOST_FITTED = 12
 
 
@@ -124,6 +125,9 @@ class Review:
         unit, asked = self.trace.unit, self.frame.unit.unit
         if unit in MONEY and self.frame.task.manner is Manner.COUNTED:
             return "The question asks how many, and the nearest figure is an amount of money."
+        is_a_share = unit == "percent" and not self.frame.question.stems & _SHARES
+        if is_a_share and self.frame.task.manner is Manner.COUNTED:
+            return "The question asks how many, and the nearest figure is a percentage."
         # Many currencies are called dollars.
         if (
             unit in MONEY
@@ -171,7 +175,9 @@ class Review:
         if frame.rank and frame.rank not in literals:
             return f"No reading makes use of {quoted(frame.texts(Role.RANK))}."
         years = {period.fiscal_year or period.year for period in self.time.periods}
-        if frame.task.move is Move.COMPOUND and years and max(years) - min(years) not in literals:
+        span = max(years, default=0) - min(years, default=0)
+        is_spanned = span in literals and (span > 1 or len(frame.question.years) > 1)
+        if frame.task.move is Move.COMPOUND and years and not is_spanned:
             return "No reading compounds over the years between its figures."
         if years & frame.excluded_years or (frame.excluded and not self._leaves_out()):
             return f"No reading leaves out {quoted(frame.texts(Role.EXCLUDED))}."

@@ -154,8 +154,8 @@ class Asked:
             )
         if Kind.YEAR_BEFORE in self._kinds:
             return before(asked[0], alike)
-        if self._frame.task.move is Move.COMPOUND and not years:
-            return alike[-1]
+        if self._frame.task.move is Move.COMPOUND:  # One year does not say how far back to go.
+            return None if years else alike[-1]
         return previous(asked[0], alike)
 
 

@@ -128,6 +128,7 @@ def test_a_formula_has_all_its_parts(text, display):
         (STATEMENTS, "{current ratio} in {period:2023}", (Move.CHANGE,)),
         (STATEMENTS, "{operating margin} in {period:Q2 2024}", ()),
         (INTERIM, "{net margin} in {period:Q3 2025}", ()),
+        (ANNUAL, "{revenue} to {period:2024}", (Move.COMPOUND,)),
         (REGIONS, "{sales} without {excluded:Africa}", ()),
         (REGIONS, "which {noun:region} but {excluded:Africa} had most {sales}", WHICH),
     ],

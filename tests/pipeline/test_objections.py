@@ -15,6 +15,7 @@ from tests.pipeline.framing import ANNUAL, INTERIM, REGIONS, framed
 
 BALANCES = [["", "June 30, 2025", "December 31, 2024"], ["Cash", "75", "60"], ["Debt", "9", "8"]]
 ROLL = [["", "2024"], ["Balance at beginning of year", "10"], ["Balance at end of year", "14"]]
+STAFF = [["", "2024", "2023"], ["Engineers", "80%", "78%"], ["Others", "20%", "22%"]]
 CHANGE = (Move.CHANGE,)
 
 
@@ -73,6 +74,8 @@ def test_a_right_reading_meets_no_objection(table, question, choices, program):
         (ANNUAL, "{scope:adjusted} {net income}", (), "lookup(T1!B8)", 'nothing of "adjusted"'),
         (ANNUAL, "{sales} in {unit:euros}", (), "lookup(T1!B2)", "no rate for EUR"),
         (ANNUAL, "how many {sales}", (Manner.COUNTED,), "lookup(T1!B2)", "an amount of money"),
+        (STAFF, "how many {engineers}", (Manner.COUNTED,), "lookup(T1!B2)", "a percentage"),
+        (ANNUAL, "{sales} to {period:2024}", (Move.COMPOUND,), "divide(T1!B2, T1!C2)", "compounds"),
         (ANNUAL, "did {sales} rise", (Answer.TRUTH,), "lookup(T1!B2)", "a yes or a no"),
         (ANNUAL, "why did {sales} rise", (Answer.PROSE,), "lookup(T1!B2)", "an explanation"),
         (ANNUAL, "{sales} {period:some time ago}", (), "lookup(T1!B2)", "is no period"),
