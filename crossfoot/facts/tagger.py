@@ -24,6 +24,7 @@ from crossfoot.facts.concepts import TAGGER, Concepts
 from crossfoot.facts.features import Features
 from crossfoot.facts.model import UNKNOWN, Kind, Line, Meaning, Quantity, TableKind
 from crossfoot.facts.signs import with_named_sign
+from crossfoot.modeling.products import product
 
 SHIPPED = Path(__file__).parent.parent / "weights" / TAGGER
 
@@ -47,6 +48,8 @@ class Tagger:
             name: array.astype(np.float32) if array.dtype == np.float16 else array
             for name, array in arrays.items()
         }
+        for layer in ("lines", "figures", "out"):  # as `product` wants them
+            self._arrays[f"{layer}.weight"] = self._arrays[f"{layer}.weight"].astype(np.float64)
         self.concepts = Concepts(**json.loads(self._arrays["concepts"].tobytes()))
         if len(self._arrays["out.bias"]) != OTHER + 1 + len(self.concepts.known):
             raise ValueError("it has other outputs")
@@ -95,8 +98,10 @@ class Tagger:
         for start in range(0, len(seen.items), _BATCH):
             items = np.array(seen.items[start : start + _BATCH])
             inputs = groups[items].reshape(len(items), -1)
-            hidden = np.maximum(inputs @ arrays[f"{layer}.weight"].T + arrays[f"{layer}.bias"], 0)
-            yield hidden @ arrays["out.weight"].T + arrays["out.bias"]
+            yield self._dense(np.maximum(self._dense(inputs, layer), 0), "out")
+
+    def _dense(self, inputs: Floats, layer: str) -> Floats:
+        return product(inputs, self._arrays[f"{layer}.weight"].T) + self._arrays[f"{layer}.bias"]
 
     def _meanings(self, outputs: Floats, *, in_prose: bool = False) -> list[Meaning]:
         chances = _softmax(outputs[:, OTHER:])[:, 1:]

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from crossfoot.modeling.graph import Floats
+from crossfoot.modeling.products import product
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Judge:
             [[*(each.get(name, 0) for name in self.features), 1] for each in readings], np.float32
         )
         hidden, output = self._arrays
-        scores = np.concatenate([np.tanh(given @ hidden), given], 1) @ output
+        scores = product(np.concatenate([np.tanh(product(given, hidden)), given], 1), output)
         return list(map(float, np.exp(scores - np.logaddexp.reduce([0.0, *scores]))))
 
     @cached_property

@@ -108,3 +108,17 @@ def test_a_dask_cluster_gives_the_same_answers(expected):
         checks = crossfoot.check_many(["sales.csv"], executor=client.get_executor())
     assert records == expected[:8]
     assert checks == crossfoot.check_many(["sales.csv"]) and checks[0]["checked"]
+
+
+def test_an_answer_does_not_depend_on_how_many_threads_numpy_has():
+    program = (
+        "import crossfoot\n"
+        f"print(crossfoot.ask(crossfoot.read('sales.csv'), {QUESTIONS[0]!r}).to_dict())"
+    )
+    one, several = (
+        subprocess.check_output(
+            [sys.executable, "-c", program], env=os.environ | {"OPENBLAS_NUM_THREADS": threads}
+        )
+        for threads in "14"
+    )
+    assert one == several and b"8940" in one
