@@ -125,6 +125,8 @@ class Row:
     index: int
     path: HeaderPath
     subtotal: bool = False
+    is_range_end: bool = False
+    """Whether it holds the low or the high ends of the ranges that another row prints."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,7 @@ class Survey:
         self.column_order = {index: order for order, index in enumerate(sorted(self.columns))}
         self.subtotal_rows = {row.index for row in table.rows if row.subtotal}
         self.subtotal_columns = {column.index for column in table.columns if column.subtotal}
+        self.range_ends = {row.index for row in table.rows if row.is_range_end}
         self.unreadable = [cell for cell in table.cells if cell.unreadable]
         self.periods = frozenset(cell.period for cell in table.cells if cell.period)
         self._extremes: dict[object, dict[Fraction | None, Rank]] = {}

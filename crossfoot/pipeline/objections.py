@@ -16,13 +16,14 @@ from crossfoot.facts.model import Printing
 from crossfoot.grammar.syntax import Constant, Number
 from crossfoot.pipeline.composing import Composed
 from crossfoot.pipeline.exclusions import is_printed_without
+from crossfoot.pipeline.records.cues import HIGH, LOW
 from crossfoot.pipeline.records.nature import PLANS
 from crossfoot.pipeline.timeliness import Timeliness
 from crossfoot.pipeline.wording import Fit, fit, labels_of
 from crossfoot.question.frame import SURE, Frame, Subject
 from crossfoot.question.overlap import Matcher
 from crossfoot.question.roles import Role
-from crossfoot.question.task import Across, Answer, Manner, Move
+from crossfoot.question.task import Across, Answer, Gather, Manner, Move
 from crossfoot.question.words import stems
 
 _WANTED = {
@@ -34,6 +35,7 @@ _WANTED = {
 }
 _GATHERING = {"add", "sum", "average", "median", "min", "max", "argmax", "argmin", "set", "count"}
 _SHARES = stems("percent cent points")
+_ENDS = HIGH | LOW | stems("high low upper lower top bottom range")
 _MOST_FITTED = 12
 
 
@@ -89,7 +91,7 @@ class Review:
         yield self._wrong_unit()
         yield self._wrong_statement()
         yield self._only_planned()
-        yield self._one_of_several() or self._part_of_its_scope()
+        yield self._one_end() or self._one_of_several() or self._part_of_its_scope()
         if frame.task.answer is Answer.TRUTH and frame.task.manner is Manner.FREE:
             yield "A yes or a no to a negated question could be taken either way. Ask it plainly."
         if not self.composed:
@@ -192,6 +194,16 @@ class Review:
         named = [said <= own for own in labels]
         takes_away = {"subtract", "drop"} & {step.operation for step in self.trace.steps}
         return bool(takes_away) and any(named) and not all(named)
+
+    def _one_end(self) -> str | None:
+        """Of a range, where the question asks for neither end."""
+        if self.frame.task.gather is Gather.EXTREME or self.frame.question.stems & _ENDS:
+            return None
+        for printing in self.printings:
+            cell, table = printing.item, printing.within
+            if isinstance(table, Table) and getattr(cell, "row", None) in table.survey.range_ends:
+                return f"T{table.number} gives a range. Ask for its low or its high end."
+        return None
 
     def _one_of_several(self) -> str | None:
         """One row of a column in which others have the question's words just as well."""

@@ -24,6 +24,7 @@ from crossfoot.readers.tables.draft import Draft, draft_table
 from crossfoot.readers.tables.entries import lines_of
 from crossfoot.readers.tables.layout import Layout, lay_out
 from crossfoot.readers.tables.page_layout import as_paragraph, is_page_layout
+from crossfoot.readers.tables.ranges import with_range_ends
 
 
 def assemble(
@@ -137,7 +138,9 @@ class _Report:
                 footnotes=marked,
             )
             table = build_table(len(tables) + 1, draft, noted, calendar, place)
-            tables.append(with_records(table, self.grids[len(tables)]))
+            grid = self.grids[len(tables)]
+            under_it = max((cell.row + cell.rowspan for cell in grid.cells), default=0)
+            tables.append(with_range_ends(with_records(table, grid), under_it))
         sentences = [
             (
                 Sentence(index + 1, text, figures_of(text, place, calendar), headings, place),
