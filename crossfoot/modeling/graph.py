@@ -1,6 +1,5 @@
 """Runs an int8 ONNX graph, by the quickest kernel that is exact on this processor."""
 
-import os
 from functools import cache
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from crossfoot.errors import CrossfootError
+from crossfoot.modeling.threads import default_threads
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
@@ -30,13 +29,6 @@ class Graph:
     def __call__(self, *inputs: NDArray[Any]) -> list[Floats]:
         outputs: list[Floats] = self._session.run(None, dict(zip(self._names, inputs, strict=True)))
         return outputs
-
-
-def default_threads() -> int:
-    setting = os.environ.get("CROSSFOOT_THREADS") or str(min(os.cpu_count() or 1, 4))
-    if not setting.isdecimal():
-        raise CrossfootError(f"CROSSFOOT_THREADS is {setting!r}. Set it to a whole number.")
-    return int(setting)
 
 
 def _session(graph: bytes, threads: int, careful: bool) -> onnxruntime.InferenceSession:

@@ -12,7 +12,8 @@ from crossfoot.facts.concepts import TAGGER
 from crossfoot.facts.tagger import Tagger, load_tagger
 from crossfoot.generator.writing import Generator
 from crossfoot.modeling.folder import MANIFEST, SHIPPED, ModelFolder
-from crossfoot.modeling.graph import Graph, default_threads
+from crossfoot.modeling.graph import Graph
+from crossfoot.modeling.threads import default_threads
 from crossfoot.pipeline.judge import Judge
 from crossfoot.question.glossary import Glossary, extended, load_glossary
 from crossfoot.question.reading import Reader

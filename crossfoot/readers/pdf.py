@@ -6,7 +6,7 @@ from heapq import merge
 from crossfoot.document.model import Place
 from crossfoot.document.raw import Block, Paragraph
 from crossfoot.document.scales import read_note
-from crossfoot.readers import pdf_words
+from crossfoot.readers import limits, pdf_shares, pdf_words
 from crossfoot.readers.layout.flow import blocks_of
 from crossfoot.readers.layout.furniture import without_furniture
 from crossfoot.readers.layout.lines import Line
@@ -18,8 +18,9 @@ from crossfoot.readers.source import Progress
 
 def blocks(data: bytes, progress: Progress | None = None) -> list[Block]:
     pages: list[list[Line]] = []
-    all_scanned = True
-    for number, (page, count) in enumerate(pdf_words.pages(data), 1):
+    all_scanned, count = True, pdf_words.page_count(data)
+    limits.PAGES.check(count)
+    for number, page in enumerate(pdf_shares.pages(data, count), 1):
         pages += _parts(page.layers, Place(page=number))
         all_scanned &= page.pictured and sum(len(layer.words) for layer in page.layers) < 10
         if progress:

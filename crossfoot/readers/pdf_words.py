@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 import pypdfium2
 from pypdfium2 import raw as pdfium
 
-from crossfoot.readers import limits
 from crossfoot.readers.layout.lines import UNKNOWN, Rule, Word
 from crossfoot.readers.limits import ReadError
 
@@ -48,15 +47,20 @@ class Page(NamedTuple):
     pictured: bool
 
 
-def pages(data: bytes) -> Iterator[tuple[Page, int]]:
-    """Each page, and how many there are. The lock is never held while the caller runs."""
-    document, count = _open(data)
+def page_count(data: bytes) -> int:
+    document = _open(data)
+    with _LOCK, closing(document):
+        return len(document)
+
+
+def pages(data: bytes, numbers: range) -> Iterator[Page]:
+    """Counted from 0. The lock is never held while the caller runs."""
+    document = _open(data)
     try:
-        limits.PAGES.check(count)
-        for number in range(count):
+        for number in numbers:
             with _LOCK, closing(document[number]) as page, closing(page.get_textpage()) as text:
                 read = _PageReader(page, text).read()
-            yield read, count
+            yield read
     except pypdfium2.PdfiumError as error:
         raise ReadError("one of its pages is damaged; download it again") from error
     finally:
@@ -64,15 +68,14 @@ def pages(data: bytes) -> Iterator[tuple[Page, int]]:
             document.close()
 
 
-def _open(data: bytes) -> tuple[Any, int]:
+def _open(data: bytes) -> Any:
     with _LOCK:
         try:
-            document = pypdfium2.PdfDocument(data)
+            return pypdfium2.PdfDocument(data)
         except pypdfium2.PdfiumError as error:
             if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
                 raise ReadError("it is encrypted; save a copy with no password") from error
             raise ReadError("it is truncated, damaged or not a PDF; download it again") from error
-        return document, len(document)
 
 
 class _PageReader:

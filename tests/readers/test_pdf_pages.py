@@ -1,10 +1,12 @@
 """What a PDF's page shows: its visible part, each direction, things side by side, odd signs."""
 
 import io
+import sys
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from crossfoot.readers import pdf_shares
 from tests.readers.files import cell
 
 INCOME = [("", "2024", "2023"), ("Revenue", "1,100", "990"), ("Costs", "600", "550")]
@@ -252,3 +254,18 @@ def test_a_heading_that_runs_into_its_paragraph_is_the_title(drawn):
         table(canvas, INCOME)
 
     assert drawn(draw).tables[0].title == "Depots"
+
+
+@pytest.mark.parametrize("python", [sys.executable, "no-such-program"])
+def test_pages_shared_among_processes_read_as_in_one(drawn, monkeypatch, python):
+    drawings = [lambda canvas, rows=rows: table(canvas, rows) for rows in (INCOME, BALANCE) * 2]
+    alone = drawn(*drawings)
+    helped, by_a_helper = [], pdf_shares._by_a_helper
+    monkeypatch.setattr(
+        pdf_shares, "_by_a_helper", lambda *a: helped.append(by_a_helper(*a)) or helped[-1]
+    )
+    monkeypatch.setattr(pdf_shares, "FEWEST_PAGES", 2)
+    monkeypatch.setattr(sys, "executable", python)
+    monkeypatch.setenv("CROSSFOOT_THREADS", "2")
+    assert [t.cells for t in drawn(*drawings).tables] == [t.cells for t in alone.tables] != []
+    assert [bool(pages) for pages in helped] == [python != "no-such-program"]
