@@ -8,8 +8,10 @@ from fractions import Fraction
 from typing import TypeVar
 
 from crossfoot.document.calendar import DAY, Calendar
+from crossfoot.document.figures import parse_figure
 from crossfoot.document.model import Cell, Document, Figure, Period, Table, Tag
 from crossfoot.document.periods import When
+from crossfoot.document.scales import MONEY
 from crossfoot.facts.model import Line, Meaning, Quantity, TableKind
 from crossfoot.facts.periods import opens
 
@@ -85,7 +87,16 @@ def _amended(item: Item, tags: tuple[Tag, ...] | None, last: date, calendar: Cal
             return replace(item, value=item.value / 100, unit="percent", scale=None)
     elif item.unit is None and quantity_of(tag) is Quantity.MONEY:
         item = replace(item, unit=tag.unit)
-    return item if (item.scale or 1) == tag.scale else replace(item, scale=tag.scale)
+    elif item.unit in MONEY and quantity_of(tag) is Quantity.SHARES and not _printed(item).unit:
+        item = replace(item, unit="shares")  # under a "$" that heads its whole column
+    if (item.scale or 1) == tag.scale or (_printed(item).scale or 1) > 1:
+        return item  # "$5.2 million" is that, whatever its tag says
+    return replace(item, scale=tag.scale)
+
+
+def _printed(item: Cell | Figure) -> Cell | Figure:
+    """With only the unit and the scale that stand beside its digits."""
+    return parse_figure(item.raw) or replace(item, unit=None, scale=None)
 
 
 def _period(item: Cell | Figure, tag: Tag, last: date, calendar: Calendar) -> Period | None:

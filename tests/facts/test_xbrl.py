@@ -52,6 +52,12 @@ def test_equal_digits_of_different_concepts_are_different_facts(filing):
     assert len(document.facts.of(document.tables[0].cells[0]).printings) == 1
 
 
+def test_a_scale_word_beside_the_digits_outweighs_a_tag(filing):
+    rent = tag("3.1", "OperatingLeaseCost", more='scale="9"')
+    (sentence,) = (document := filing(f"<p>Rent was ${rent} million.</p>")).sentences
+    assert document.facts.of(sentence.figures[0], sentence).amount == 3_100_000
+
+
 def test_prose_is_tagged_too(filing):
     rent = tag("3.1", "OperatingLeaseCost", more='scale="6"')
     document = filing(f"<p>Of 14 sites, rent was ${rent} million.</p>")
