@@ -14,7 +14,7 @@ from crossfoot.executor.interpreter import run_step
 from crossfoot.executor.members import quantities
 from crossfoot.executor.steps import conversion
 from crossfoot.executor.trace import Bound, TracedStep, cited
-from crossfoot.executor.units import CONVERSIONS, factors
+from crossfoot.executor.units import CONVERSIONS, Quantity, factors
 from crossfoot.grammar.check import check
 from crossfoot.grammar.errors import ProgramError
 from crossfoot.grammar.syntax import Constant, Number, Program, RowName, Step, StepRef
@@ -69,7 +69,21 @@ def _factors(
         return {}
     if operation in ("keep", "drop") and all(bound.constant for bound in operands[1:]):
         operation = "above"
-    return factors(operation, [quantity for (quantity,) in first])
+    own = [quantity for (quantity,) in first]
+    for position, bound in enumerate(operands if operation == "greater" else ()):
+        stated, other = own[position], own[1 - position]
+        is_asked = isinstance(bound.operand, Number) and not bound.source
+        if is_asked and stated.scale and not other.scale and is_in_full(other.value, stated):
+            return {position: stated.scale} if stated.scale > 1 else {}
+    return factors(operation, own)
+
+
+def is_in_full(printed: Fraction, stated: Quantity | Figure) -> bool:
+    """Whether a figure of no known scale is large enough to be set against "$10 million" as it is.
+
+    9,750,627 is. 946 may be in millions, and 1,200,400 beside "$1 billion" in thousands.
+    """
+    return abs(stated.value) * (stated.scale or 1) < 100 * abs(printed)
 
 
 def _is_conversion(step: Step) -> bool:

@@ -11,6 +11,7 @@ from functools import cached_property
 from crossfoot.document.model import Cell, Document, Table
 from crossfoot.document.periods import without_periods
 from crossfoot.document.scales import MONEY
+from crossfoot.executor.scales import is_in_full
 from crossfoot.executor.trace import Trace
 from crossfoot.facts.model import Printing
 from crossfoot.grammar.syntax import Constant, Number
@@ -88,7 +89,7 @@ class Review:
         if strays := [word for _, _, own in self.fits for word in own.strays]:
             yield f"The nearest figures say nothing of {quoted(strays)}."
         yield self._another_line()
-        yield self._wrong_unit()
+        yield self._wrong_unit() or self._no_scale()
         yield self._wrong_statement()
         yield self._only_planned()
         yield self._one_end() or self._one_of_several() or self._part_of_its_scope()
@@ -138,6 +139,21 @@ class Review:
             and not (asked == "USD" and unit.endswith("D"))
         ):
             return f"The figures are in {unit}, and the document gives no rate for {asked}."
+        return None
+
+    def _no_scale(self) -> str | None:
+        """The question tests against "$900 million", and the report prints a bare 946."""
+        items = [printing.item for printing in self.printings if printing.item.value]
+        if (
+            not items
+            or any(item.scale for item in items)
+            or self.trace.steps[-1].operation == "equal"
+        ):
+            return None
+        largest = max(abs(item.value or Fraction(0)) for item in items)
+        for figure in self.frame.figures:
+            if (figure.scale or 1) > 1 and not is_in_full(largest, figure):
+                return f'Nothing gives the scale of the figures to set against "{figure.raw}".'
         return None
 
     def _wrong_statement(self) -> str | None:

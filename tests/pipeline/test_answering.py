@@ -95,3 +95,18 @@ def test_an_unsure_answer_shows_its_best_reading():
 def test_a_formula_in_days():
     table = [["", "2024", "2023"], ["Revenue", 730, 700], ["Accounts receivable", 80, 70]]
     assert crossfoot.answer(table, None, "DSO in 2024", min_confidence=0).display == "40 days"
+
+
+@pytest.mark.parametrize(
+    ("revenue", "bound", "expected"),
+    [
+        ("$9,750,627", "$10 million", False),
+        ("$9,750,627", "$9m", True),
+        ("$946", "$1 billion", None),
+        ("$1,200,400", "$1 billion", None),
+    ],
+)
+def test_a_bound_in_millions_against_figures_that_have_no_scale(revenue, bound, expected):
+    table = [["", "2024", "2023"], ["Revenue", revenue, "$811"], ["Cost of sales", "$500", "$440"]]
+    answer = crossfoot.answer(table, None, f"Was revenue above {bound} in 2024?")
+    assert (answer.value if answer.status == "answered" else None) is expected
