@@ -60,6 +60,10 @@ class Composer:
         values = self._values(series)
         if not values:
             return None
+        if self._frame.tested:
+            half = len(values) // 2
+            is_plain = task.across is Across.MEMBERS and not left_out
+            return self._gatherer.where(values[:half], values[half:]) if is_plain else None
         if task.across:
             return self._gatherer.gathered(values, [values[position] for position in left_out])
         if task.join is Join.VERSUS:
@@ -118,8 +122,9 @@ class Composer:
         if len(values) < max(len(found), 2) or not frame.excluded_years <= set(years):
             return None
         if tested:
-            chosen = self._gatherer.chosen([term for p in periods if (term := tested.at(p))])
-            return chosen and node("sum", node("where", node("set", *values), chosen))
+            # The first year has no growth of its own, but may still be the one that is chosen.
+            tests = [term for period in asked.run() if (term := tested.at(period))]
+            return self._gatherer.where(values, tests)
         left_out = [
             v for v, year in zip(values, years, strict=True) if year in frame.excluded_years
         ]

@@ -16,11 +16,25 @@ class Gatherer:
     def __init__(self, frame: Frame) -> None:
         self._frame, self._task, self._high = frame, frame.task, frame.task.lean is Lean.HIGH
 
-    def chosen(self, values: Sequence[Term]) -> Term | None:
-        members = node("set", *values)
-        if self._task.test:
-            return self._passing(members)
-        return node("top" if self._high else "bottom", members, _ONE)
+    def where(self, values: Sequence[Term], tests: Sequence[Term]) -> Term | None:
+        """The values of the years or the members in which another measure wins, or passes."""
+        task, members = self._task, node("set", *tests)
+        rank = Constant(str(self._frame.rank or 1))
+        best = node("top" if self._high else "bottom", members, rank)
+        chosen = self._passing(members) if task.test else best
+        if not chosen or (self._frame.rank and task.gather is not Gather.TOP_SUM):
+            return None
+        if task.gather in (Gather.COUNT, Gather.LABELS):
+            return node("count" if task.gather is Gather.COUNT else "labels", chosen)
+        kept = node("where", node("set", *values), chosen)
+        if task.gather in _STATISTICS and task.test:
+            return node(_STATISTICS[task.gather], kept)
+        is_of_the_best = not task.test and task.gather in (
+            Gather.EXTREME,
+            Gather.SUM,
+            Gather.TOP_SUM,
+        )
+        return node("sum", kept) if is_of_the_best else None
 
     def gathered(self, values: Sequence[Term], left_out: Sequence[Term]) -> Term | None:
         gather, rank, high = self._task.gather, self._frame.rank, self._high

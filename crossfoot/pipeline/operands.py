@@ -128,7 +128,7 @@ class Operands:
 
     def _members(self) -> Iterator[tuple[list[Series], list[int]]]:
         frame = self._frame
-        subject = frame.subjects[0] if frame.subjects else self._main_measure()
+        subject = frame.subjects[0] if frame.subjects else frame.tested or self._main_measure()
         lead, formula = subject, self._quantities.formula(subject)
         noun = " ".join(frame.texts(Role.NOUN, Role.ROWS))
         if formula and formula[0].recipes:
@@ -145,10 +145,23 @@ class Operands:
                     continue
                 left_out = self._left_out(group)
                 if len(members) == len(group.labels) and left_out is not None:
+                    if frame.tested:
+                        tests = self._alongside(group, frame.tested, noun)
+                        if not tests:
+                            continue
+                        members += tests
                     mark = "all members" if group.complete else "some members"
                     yield [member.marked(mark, *group.marks) for member in members], left_out
                 if not is_plain:
                     break
+
+    def _alongside(self, group: Group, tested: Subject, noun: str) -> list[Series]:
+        """The measure that a condition is on, for the same members."""
+        for other in self._linker.groups(self._quantities.known(tested), noun):
+            is_another = other.links[0].printing != group.links[0].printing
+            if other.labels == group.labels and (is_another or not self._frame.subjects):
+                return [series_of(self._document, self._frame, link) for link in other.links]
+        return []
 
     def _main_measure(self) -> Subject:
         """ "Which segment grew fastest" is about revenue, where the report has any."""

@@ -152,3 +152,28 @@ def test_a_users_formula(tmp_path):
 def test_a_loss_printed_without_a_sign_has_one_unless_it_is_asked_for(name, value):
     rows = [ANNUAL[0][:3], ANNUAL[1][:3], ["Total expenses", "2,332", "1,400"]]
     assert composed([*rows, ["Net loss", "1,832", "1,000"]], f"{{{name}}}").value == value
+
+
+SEGMENTS = [
+    ["Segment", "Sales", "Staff"],
+    ["North", "50", "12"],
+    ["South", "30", "40"],
+    ["East", "70", "25"],
+]
+
+
+@pytest.mark.parametrize(
+    ("table", "text", "choices", "expected"),
+    [
+        (SEGMENTS, "{sales} of the {noun:segment} with most {tested:staff}",
+         (Across.MEMBERS, Gather.EXTREME), 30),
+        (SEGMENTS, "{sales} of {noun:segments} with {tested:staff} over {figure:20}",
+         (Across.MEMBERS, Gather.SUM, BEYOND), 100),
+        (REGIONS, "mean {North} in years with {tested:South} over {figure:25}",
+         (Across.PERIODS, Gather.AVERAGE, BEYOND), 45),
+        (REGIONS, "growth of {South} in the year of least {tested:North}",
+         (Move.GROWTH, Across.PERIODS, Gather.EXTREME, Lean.LOW), F(9, 20)),
+    ],
+)  # fmt: skip
+def test_a_condition_on_another_measure(table, text, choices, expected):
+    assert composed(table, text, *choices).value == expected
