@@ -69,7 +69,8 @@ def trained(shipped: Networks, prepared: Prepared, sources: dict, recipe: Recipe
     networks = replace(shipped, encoder=EvidenceEncoder(base), decoder=Decoder(base.shape.width))
     examples = corpus.Corpus(sources, recipe.shares, recipe.seed)
     with tempfile.TemporaryDirectory() as folder, workers() as pool:
-        stage = stages.generator_stage(networks, load_model().retriever, prepared, examples, recipe)
+        retriever = load_model().retriever
+        stage = stages.generator_stage(networks, lambda _: retriever, prepared, examples, recipe)
         fit(stage, Path(folder), pool, log)
     return networks
 

@@ -39,7 +39,7 @@ class EvidenceEncoder(nn.Module):
         return memory, pointers
 
     def encode(
-        self, tokens: Tensor, features: Tensor, ties: Tensor, views: Tensor
+        self, tokens: Tensor, features: Tensor, ties: Tensor, views: Tensor, resting: int = 0
     ) -> tuple[Tensor, Tensor, Tensor]:
         """The decoder's memory, its pointers, and the token states that MGCC contrasts."""
         # tokens: (batch, n); features: (batch, n, f); ties: (batch, n, n)
@@ -48,7 +48,7 @@ class EvidenceEncoder(nn.Module):
         added = added if self.training else added.sum(2)
         bias = _look_up(self.ties, ties[..., None]) if self.training else self.ties[ties]
         bias = bias * TIE_GAIN + (ties == Tie.PADDING.value)[..., None].to(bias.dtype) * MASKED
-        states = self.encoder(tokens, added, bias.permute(0, 3, 1, 2).contiguous())
+        states = self.encoder(tokens, added, bias.permute(0, 3, 1, 2).contiguous(), resting)
         seen = (views.flatten(1, 2) @ states).reshape(views.shape[0], views.shape[1], -1)
         own_features = self.feature_norm(views[:, :, 0] @ added)
         return self.memory(states), self.pointer(torch.cat([seen, own_features], 2)), states

@@ -23,6 +23,8 @@ from crossfoot.modeling.encoder import MASKED
 BLANKED = 0.04
 """The share of tokens hidden in training: the only noise, since dropout is slow on a CPU."""
 OPERAND_WEIGHT = 0.2
+SHALLOW = 0.5
+"""The share of batches from which only the upper half of the encoder learns: a third quicker."""
 
 Lesson = tuple[ModelInput, Target]
 
@@ -31,6 +33,7 @@ Lesson = tuple[ModelInput, Target]
 class Batch:
     arrays: dict[str, Tensor]
     terms: Sequence[Term]
+    is_shallow: bool = False
 
 
 def padded_length(length: int, step: int = 8) -> int:
@@ -45,6 +48,7 @@ def collate(lessons: Sequence[Lesson], terms: Sequence[str], blank: int, random:
     length, choices = padded_length(max(len(t.chosen) for t in targets), 4), len(SYMBOLS) + p
     tokens = _stack([given.tokens for given in inputs], n)
     tokens[np.random.default_rng(random.getrandbits(32)).random(tokens.shape) < BLANKED] = blank
+    is_shallow = random.random() < SHALLOW
     sampled = [
         term
         for number, lesson in enumerate(lessons)
@@ -72,7 +76,8 @@ def collate(lessons: Sequence[Lesson], terms: Sequence[str], blank: int, random:
         "question": question,
         "members": members.reshape(len(members), len(lessons) * n),
     }
-    return Batch({name: torch.from_numpy(array) for name, array in arrays.items()}, sampled)
+    tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
+    return Batch(tensors, sampled, is_shallow)
 
 
 def _stack(arrays: Sequence[NDArray[Any]], *sizes: int | None, fill: int = 0) -> NDArray[Any]:
@@ -117,8 +122,9 @@ class Objective(nn.Module):
         given = {
             name: array.to(self.decoder.symbols.device) for name, array in batch.arrays.items()
         }
+        resting = batch.is_shallow * self.encoder.encoder.shape.layers // 2
         memory, pointers, states = self.encoder.encode(
-            given["tokens"], given["features"], given["ties"], given["views"]
+            given["tokens"], given["features"], given["ties"], given["views"], resting
         )
         padding = (given["ties"][:, None, :1] == Tie.PADDING.value) * MASKED
         logits = self.decoder(memory, pointers, given["chosen"], given["links"], padding)

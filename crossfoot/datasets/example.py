@@ -64,6 +64,10 @@ class Examples:
     dropped: Counter[str] = field(default_factory=Counter)
     """How many questions were left out, by reason."""
 
+    def extend(self, other: "Examples") -> None:
+        self.kept += other.kept
+        self.dropped += other.dropped
+
     def attempt(self, make: Callable[..., Example], *arguments: object) -> None:
         """Keeps `make(*arguments)`, or counts why there is no such example."""
         try:

@@ -76,9 +76,12 @@ def example(record: Record, document: Document) -> Example:
     marked = _cells(document, _links(record, answer=True))
     numeric = all(isinstance(answer, int | float) for answer in answers)
     if numeric and marked and all(cell.value is not None for cell in marked):
-        if len(answers) > 1:
-            raise UnusableError("the answer is several figures")
-        term = _calculation(marked, record["aggregation"], Fraction(str(answers[0])), document)
+        figures = [Fraction(str(answer)) for answer in answers]
+        term = (
+            _listed(marked, figures)
+            if len(figures) > 1
+            else _calculation(marked, record["aggregation"], figures[0], document)
+        )
         return Example(record["id"], document, question, target(term, document), {}, kind_of(term))
     names = [str(answer).removesuffix(".0") for answer in answers]
     readings = _label_readings(record, document, names)
@@ -123,6 +126,18 @@ def _cells(document: Document, links: Record) -> list[Cell]:
     positions = sorted(tuple(map(int, re.findall(r"\d+", key))) for key in links)
     found = (table.at(*position) for table in document.tables for position in positions)
     return [cell for cell in found if cell is not None]
+
+
+def _listed(cells: Sequence[Cell], answers: Sequence[Fraction]) -> Term:
+    chosen: list[Cell] = []
+    for answer in answers:
+        own = (
+            c for c in cells if c not in chosen and answer / (100 if "%" in c.raw else 1) == c.value
+        )
+        if not (cell := next(own, None)):
+            raise UnusableError("the answer is several figures, not all of them printed")
+        chosen.append(cell)
+    return node("set", *map(reference, chosen))
 
 
 def _calculation(

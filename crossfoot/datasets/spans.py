@@ -36,7 +36,9 @@ def span_example(
     """`compared` are the cells that gold says were compared, if it says."""
     figures = [figure for span in spans if (figure := figure_of(span))]
     if len(figures) == len(spans) > 1:
-        raise UnusableError("the answer is several figures")
+        return bind(
+            identifier, document, question, node("set", *map(literal_of, figures)), evidence
+        )
     if len(figures) == len(spans) == 1:
         if _COUNTS_OR_DERIVES.search(question):
             raise UnusableError("a computed answer without a program")

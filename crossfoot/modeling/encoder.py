@@ -86,12 +86,20 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(Layer(shape) for _ in range(shape.layers))
 
     def forward(
-        self, tokens: Tensor, added: Tensor | None = None, bias: Tensor | None = None
+        self,
+        tokens: Tensor,
+        added: Tensor | None = None,
+        bias: Tensor | None = None,
+        resting: int = 0,
     ) -> Tensor:
+        """The first `resting` layers learn nothing from this pass, which saves their gradients."""
         # tokens: (batch, n) -> (batch, n, width)
         x = self.words(tokens) + self.positions(torch.arange(tokens.shape[1], device=tokens.device))
         states: Tensor = self.norm(x if added is None else x + added)
-        for layer in self.layers:
+        for layer in self.layers[:resting]:
+            with torch.no_grad():
+                states = layer(states, bias)
+        for layer in self.layers[resting:]:
             states = layer(states, bias)
         return states
 

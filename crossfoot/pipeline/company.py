@@ -1,6 +1,7 @@
 """Settles the names in a frame against the report: its company, its labels, and strangers."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 from pathlib import PurePath
@@ -32,6 +33,9 @@ def for_report(frame: Frame, document: Document) -> Frame:
     company, file = document.facts.company, PurePath(document.name).stem
     is_anyones = not (company.names or company.tickers or file)
     names = stems(" ".join(company.names))
+    # Of "Sonic Foundry revenue", the network may take only the second word for a name.
+    said = (stems(name) - LEGAL_FORMS for name in company.names)
+    in_full = frozenset().union(*(own for own in said if own <= frame.question.stems))
 
     def role(span: Span) -> Role:
         if span.role not in _NAMES:
@@ -39,7 +43,9 @@ def for_report(frame: Frame, document: Document) -> Frame:
         own = stems(span.text) - LEGAL_FORMS
         if len(own) > 1 and _labels(document, own) and not own <= names:
             return Role.SCOPE if span.role is Role.COMPANY else span.role  # "Intel Foundry"
-        if _is_its_own(span, own, document, file):
+        if _is_its_own(span, own, document, file) or (
+            own and own <= in_full and not _labels(document, own)
+        ):
             return Role.ASKING
         if span.role is not Role.COMPANY:
             return span.role
@@ -47,8 +53,21 @@ def for_report(frame: Frame, document: Document) -> Frame:
             return Role.SCOPE if company.names or _labels(document, own) else Role.ASKING
         return Role.ASKING if is_anyones else Role.COMPANY
 
-    settled = replace(frame, spans=tuple(replace(span, role=role(span)) for span in frame.spans))
+    spans = (replace(span, role=role(span)) for span in _with_labels_named(frame, document))
+    settled = replace(frame, spans=tuple(spans))
     return _with_scopes_apart(_with_whole_labels(settled, document), document)
+
+
+def _with_labels_named(frame: Frame, document: Document) -> Iterator[Span]:
+    """A word that is no way of asking, and is the whole name of a row or a column, is a scope."""
+    for span in frame.spans:
+        done = 0
+        for word in words(span.text) if span.role is Role.ASKING and frame.strange else ():
+            if word.stem in frame.strange and _labels(document, frozenset({word.stem})):
+                yield replace(span, text=span.text[done : word.start], start=span.start + done)
+                yield Span(Role.SCOPE, span.text[word.start : word.end], span.start + word.start)
+                done = word.end
+        yield replace(span, text=span.text[done:], start=span.start + done)
 
 
 def _with_scopes_apart(frame: Frame, document: Document) -> Frame:
@@ -64,12 +83,19 @@ def _with_scopes_apart(frame: Frame, document: Document) -> Frame:
     if others and not (frame.task.join is Join.SUM or frame.task.across is Across.NAMED):
         return frame
     glossary, sense = frame.question.glossary, Subject("", (), last.senses).sense
-    if glossary.synonyms(last.text) or _labels(document, stems(last.text)):
+    if glossary.synonyms(last.text):
         return frame
+    if _labels(document, stems(last.text)):
+        # A line called "Adjusted EBITDA" is that line, and not the formula.
+        is_its_own = sense in glossary.formulas and stems(last.text) & frame.strange
+        spans = [replace(s, senses={}) if is_its_own and s is last else s for s in frame.spans]
+        return replace(frame, spans=tuple(spans))
     for word in words(last.text)[1:]:
         scope, name = last.text[: word.start].strip(), last.text[word.start :]
         concept, own = glossary.concept(name), stems(scope) - _OF_THE_WHOLE
-        if concept and own and (not sense or (sense == concept and _labels(document, own))):
+        concept = sense if (named := glossary.formula(name)) and named.name == sense else concept
+        narrows = sense == concept and (own & frame.strange or _labels(document, own))
+        if concept and own and (not sense or narrows):
             role = Role.MEMBER if others or frame.said(Role.BASE) else Role.SCOPE
             parts = [Span(role, scope, last.start)]
             parts.append(Span(Role.MEASURE, name, last.start + word.start, {concept: 1.0}))

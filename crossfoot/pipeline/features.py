@@ -12,6 +12,7 @@ from crossfoot.pipeline.lines import place_of
 from crossfoot.pipeline.linking import MAKES_IT_UP, OF_THE_NOUN
 from crossfoot.pipeline.objections import Review
 from crossfoot.pipeline.proposals import Proposals
+from crossfoot.pipeline.quantities import A_SECTION
 from crossfoot.pipeline.readings import Reading
 from crossfoot.pipeline.wording import words_around
 from crossfoot.question.frame import SURE
@@ -25,7 +26,7 @@ Features = dict[str, float]
 _MARKS = (
     *("formula", "defined", "printed", "printed alike", "printed otherwise", "computed otherwise"),
     *("unnamed", "all members", "some members", "by size", LESS_A_PART, LESS_A_MEMBER),
-    *(MAKES_IT_UP, OF_THE_NOUN),
+    *(MAKES_IT_UP, OF_THE_NOUN, A_SECTION),
 )
 _ROUNDING = Fraction(1, 200)
 """Prose gives a figure to about three digits."""

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 
+from crossfoot.document.figures import find_figures
 from crossfoot.document.model import Cell, Document, Table
 from crossfoot.document.periods import without_periods
 from crossfoot.document.scales import MONEY
@@ -187,6 +188,9 @@ class Review:
         operands = [operand for step in steps for operand in step.step.operands]
         literals = {abs(each.value) for each in operands if isinstance(each, Number | Constant)}
         printed = {abs(source.item.value or 0) for source in self.trace.sources}
+        labels = (label for each in self.printings for label in labels_of(each))
+        if len(self.printings) == 1 and isinstance(self.printings[0].item, Cell):
+            printed |= {abs(figure.value) for label in labels for figure in find_figures(label)}
         for figure in frame.figures:
             if abs(figure.value) not in literals | printed:
                 return f'No reading makes use of "{figure.raw}".'
@@ -257,6 +261,8 @@ class Review:
             cell, table = printing.item, printing.within
             if not (own.unasked_column and isinstance(cell, Cell) and isinstance(table, Table)):
                 continue
+            if own.missing and own.concept <= SURE:
+                continue  # The column may be the measure, by another name.
             *parents, name = cell.column_path
             scope, layout = stems(" ".join(subject.scope)), table.survey
             if scope & stems(" ".join(parents[-1:])) and cell.column not in layout.subtotal_columns:

@@ -133,6 +133,15 @@ class Asked:
             months = [p for p in self._frame.question.periods if p.when.month or p.when.quarter]
             step = 12 if len(months) == 1 else 1
             return timing.order(period) in range(min(ends), max(ends) + 1, step)
+        months = [p for p in self._frame.question.periods if p.when.month and not p.when.day]
+        if (
+            months
+            and len(ends) == 1
+            and not timing.years
+            and self._frame.task.across is Across.PERIODS
+        ):
+            # "In which year was June highest" is of every June.
+            return (timing.order(period) - min(ends)) % 12 == 0
         inside = through and timing.years and min(timing.years) < year < max(timing.years)
         if timing.years and year not in timing.years and not inside:
             return False

@@ -12,15 +12,17 @@ from crossfoot.facts.model import Printing
 from crossfoot.pipeline.exclusions import is_printed_without, without
 from crossfoot.pipeline.lines import agreement, printing_of, series_of
 from crossfoot.pipeline.linking import Linker
+from crossfoot.pipeline.records.nature import ADDING
 from crossfoot.pipeline.series import Link, Series, combined, shifted, total_of
 from crossfoot.pipeline.wording import fit
 from crossfoot.question.expressions import Apply, Expression, Slot, slots
 from crossfoot.question.frame import SURE, Frame, Subject
 from crossfoot.question.glossary import DEEPEST, Formula, phrase_key
-from crossfoot.question.task import Across, Task
-from crossfoot.question.words import stems, words
+from crossfoot.question.task import Across, Join, Task
+from crossfoot.question.words import resembles, stems, words
 
 MOST_SERIES = 4
+A_SECTION = "a section, added up"
 
 
 def likeliest(options: Sequence[Sequence[Series]]) -> Iterator[list[Series]]:
@@ -63,7 +65,7 @@ class Quantities:
         found = self.formula(subject) if depth < DEEPEST else None
         if not found:
             own = [*self._printed_without(subject), *self._linker.links(self.known(subject))]
-            return self._lines(own, cost)
+            return [*self._section(own[:1], cost), *self._lines(own, cost)]
         formula, subject = found
         computed = self._computed(formula, subject.scope, depth + 1)
         links = self._linker.links(self.known(subject))
@@ -113,6 +115,27 @@ class Quantities:
             self._linker.links(self.known(subject).within(f"non-{name}")) if self._excluding else ()
         )
         return [link for link in links[:1] if is_printed_without(link.printing, name)]
+
+    def _section(self, links: Sequence[Link], cost: bool) -> Iterator[Series]:
+        """The rows under a heading that is named, added up, where the table has no total."""
+        document, frame = self._document, self._frame
+        for link in links:
+            cell, said = link.printing.item, stems(link.subject.text)
+            is_whole = link.subject.text in (base.text for base in frame.bases)
+            is_whole = is_whole and frame.task.join is Join.SHARE
+            if not (isinstance(cell, Cell) and (is_whole or frame.question.stems & ADDING)):
+                continue
+            rows, heading = document.facts.siblings(cell), stems(" ".join(cell.row_path[-2:-1]))
+            is_named = heading and all(resembles(stem, said) for stem in heading)
+            if not (is_named and cell in rows and len(rows) > 1) or document.facts.whole(cell):
+                continue
+            table = document.tables[cell.table - 1]
+            totals = (table.survey.rows[row][0].row_path for row in table.survey.subtotal_rows)
+            has_total = any(path[:-1] == cell.row_path[:-1] for path in totals)
+            adds_up = all(row.value is not None and row.unit != "percent" for row in rows)
+            if adds_up and not has_total and not any(stems(r.row_path[-1]) & said for r in rows):
+                each = [replace(link, printing=printing_of(document, row)) for row in rows]
+                yield total_of(self._lines(each, cost)).marked(A_SECTION)
 
     def _lines(self, links: Sequence[Link], cost: bool) -> list[Series]:
         document, frame = self._document, self._frame

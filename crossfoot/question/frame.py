@@ -60,7 +60,7 @@ class Frame:
     rivals: tuple[tuple[Task, float], ...] = ()
     """The next likeliest tasks, each with its certainty."""
     strange: frozenset[str] = frozenset()
-    """The stems taken as mere asking, though no question in training asked with them."""
+    """The stems taken as mere asking, or as part of a concept's name, as none in training was."""
     defining: tuple[Span, ...] = ()
     is_look_up: bool = False
     """Whether it is only one subject of a question, asked for by itself."""

@@ -1,9 +1,10 @@
 """Reads a question into a frame, with a network that has learned the role of each word."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, product
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -17,7 +18,7 @@ from crossfoot.question.glossary import Glossary
 from crossfoot.question.periods import asked_periods
 from crossfoot.question.roles import NAMING, Role, Span
 from crossfoot.question.task import CHOICES, Task
-from crossfoot.question.words import stems
+from crossfoot.question.words import resembles, stems
 
 MOST_TOKENS = 512
 SHAPES = 24
@@ -64,11 +65,12 @@ class Reader:
         tokenizer: Tokenizer,
         headers: Graph,
         network: Graph,
-        knows: Mapping[str, Sequence[str]],
+        knows: Mapping[str, Any],
     ) -> None:
         """The network takes its word vectors from `headers`, the retriever's encoder."""
         self._tokenizer, self._headers, self._network = tokenizer, headers, network
         self._senses, self.asking = knows["senses"], frozenset(knows["asking"])
+        self._naming: Mapping[str, str] = knows.get("naming", {})
 
     def read(self, text: str, glossary: Glossary) -> Frame:
         tokens = tokens_of(self._tokenizer, text)
@@ -98,13 +100,21 @@ class Reader:
         # An aside of a word or two, in the thick of a question, may have been meant to narrow it.
         brief = [s.text for s in spans[1:-1] if s.role is Role.ASIDE and len(s.text.split()) < 3]
         asking = stems(" ".join((*frame.texts(Role.ASKING), *brief)))
+        unheard = {stem for span in spans if span.role in NAMING for stem in self._unheard(span)}
         return replace(
             frame,
-            strange=frozenset(s for s in asking - self.asking if s.isalpha()),
+            strange=frozenset(s for s in (asking | unheard) - self.asking if s.isalpha()),
             certainty=certainty,
             rivals=tuple(rivals),
             clarity=float(min(clear, default=1.0)),
         )
+
+    def _unheard(self, span: Span) -> Iterator[str]:
+        """The network may find revenue in "Keytruda sales", and pass over what narrows it."""
+        for sense, chance in span.senses.items():
+            if chance > SURE and sense in self._naming:
+                known = f"{self._naming[sense]} {self._naming['']}".split()
+                yield from (stem for stem in stems(span.text) if not resembles(stem, known))
 
 
 def _tasks(chances: Sequence[Floats], has_base: bool) -> list[tuple[Task, float]]:

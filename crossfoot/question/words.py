@@ -31,6 +31,10 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_LETTER = re.compile(r" [A-Za-z]\b")
+_LETTERED = re.compile(
+    r"\b(?:(?i:class|series) |([A-Z]?[a-z]+) (?=[A-HJ-Z]))([A-Za-z])(?![\w&/'’]|\.\w|-[a-z])"
+)
 _HUMP = re.compile(r"^[a-z](?:[A-Z][a-z]+)|[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _POSSESSIVE = re.compile(r"\s?['’]s$")
 _BRITISH_ISE = re.compile(r"(?<=[a-z]{3}[lmnrt])is(?=ation|e[ds]?$|ing$)")
@@ -71,18 +75,24 @@ _IRREGULAR = {
 
 def words(text: str) -> tuple[Word, ...]:
     """Every word of `text` in order, with its offsets."""
-    found = []
+    found, letters = [], _letters(text)
     for match in _TOKEN.finditer(text):
         start = match.start()
         for stem, first, last, content in _read(match.group()):
-            found.append(Word(stem, start + first, start + last, content))
+            found.append(Word(stem, start + first, start + last, content or start in letters))
     return tuple(found)
 
 
 @lru_cache(maxsize=1 << 15)
 def stems(text: str) -> frozenset[str]:
     """The stems of the content words. A short name such as "AirPods" also counts whole."""
-    return frozenset().union(*map(_content_stems, _TOKEN.findall(text)))
+    return frozenset(_letters(text).values()).union(*map(_content_stems, _TOKEN.findall(text)))
+
+
+def _letters(text: str) -> dict[int, str]:
+    """By offset, the single letters that tell things apart: Class A is not Class B."""
+    found = _LETTERED.finditer(text) if _LETTER.search(text) else ()
+    return {m.start(2): m[2].lower() for m in found if (m[1] or "").lower() not in _STOP}
 
 
 def spaced(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -10,6 +10,7 @@ from random import Random
 
 import crossfoot
 from crossfoot.datasets import (
+    authored,
     convfinqa,
     finqa,
     hitab,
@@ -37,6 +38,13 @@ TRAIN_FILES = {
     "multihiertt": (multihiertt.examples, "multihiertt/train.json"),
     "convfinqa": (convfinqa.examples, "convfinqa/train.json"),
 }
+TABLE_FILES = {
+    "hitab": (hitab.documents, "hitab/train_samples.jsonl"),
+    "multihiertt": (multihiertt.documents, "multihiertt/train_documents.json"),
+}
+AUTHORED = ("authored-filings", "authored-pages", "authored-tables")
+AUTHORED_SHARE = 0.3
+"""Of the frame's examples."""
 OWN = ("saved", "likes")
 EACH = 50
 """Questions for each filing."""
@@ -65,6 +73,10 @@ class Corpus:
         """The user's own examples, and their likes."""
         return [each for name in OWN if name in self.sources for each in self.sources[name].kept]
 
+    @property
+    def authored(self) -> Sequence[Example]:
+        return [e for name in AUTHORED if name in self.sources for e in self.sources[name].kept]
+
     def draw(self, round: int, size: int) -> list[tuple[str, Example, bool]]:
         """About `size` examples, each with its source and whether this is its first turn.
 
@@ -88,7 +100,7 @@ def load(recipe: Recipe, report: Callable[[str], None]) -> Corpus:
     sources, aside = {}, {}
     for name, examples in _sources(recipe):
         # A filing that is set aside is asked other questions, in wordings that are set aside too.
-        if name in TRAIN_FILES:
+        if name in TRAIN_FILES or name in AUTHORED[1:]:
             aside[name] = [each for each in examples.kept if is_set_aside(each.document)]
             examples.kept = [each for each in examples.kept if not is_set_aside(each.document)]
         sources[name] = examples
@@ -108,6 +120,8 @@ def frame_questions(corpus: Corpus, recipe: Recipe) -> list[Labelled]:
     written = [e for name, s in corpus.sources.items() if name in TRAIN_FILES for e in s.kept]
     count = min(len(written), int(recipe.frame_examples * WRITTEN_SHARE))
     questions = list(map(labelled, random.sample(written, count)))
+    count = int(recipe.frame_examples * AUTHORED_SHARE)
+    questions += authored.framed(corpus.authored, count, random)
     if own := list(map(taught.framed, corpus.corrections)):
         questions += own * max(recipe.frame_examples // (4 * len(own)), 1)
     reports = list(dict.fromkeys(e.document for s in corpus.sources.values() for e in s.kept))
@@ -121,25 +135,18 @@ def frame_questions(corpus: Corpus, recipe: Recipe) -> list[Labelled]:
 
 
 def judge_questions(corpus: Corpus, recipe: Recipe) -> Iterator[tuple[str, list[Example]]]:
-    """Half on whole filings, and half on the pages of the public sets."""
-    random, half = Random(recipe.seed), recipe.judge_examples // 2
-    if paths := _filings(recipe, aside=True):
-        yield from filing_questions(paths, -(-half // len(paths)), recipe.seed)
-    written = [each for own in corpus.aside.values() for each in own]
-    yield "written", random.sample(written, min(len(written), 2 * half // 3))
-    pages = _pages([each.document for each in written], half // 9, random)
+    """Authored and generated ones on whole filings, and as many on the public sets' pages."""
+    random, share = Random(recipe.seed), recipe.judge_examples // 6
+    if filings := list(filter(None, map(_read, _filings(recipe, aside=True)))):
+        yield AUTHORED[0], _authored(AUTHORED[0], "filings", filings, random).kept[: 2 * share]
+        each = -(-share // len(filings))
+        yield "filings", synthetic.examples("", filings, each, recipe.seed, held_out=True).kept
+    yield AUTHORED[2], list(corpus.aside.get(AUTHORED[2], ()))[:share]
+    written = [each for name in TRAIN_FILES for each in corpus.aside.get(name, ())]
+    yield "written", random.sample(written, min(len(written), 2 * share))
+    pages = _pages([each.document for each in written], share // 4, random)
     yield "pages", synthetic.examples("pages", pages, 3, recipe.seed, held_out=True).kept
     yield from record_questions(recipe)
-
-
-def filing_questions(
-    paths: Sequence[Path], each: int, seed: int
-) -> Iterator[tuple[str, list[Example]]]:
-    """Half in wordings that training has, and half in ones that it lacks."""
-    filings = list(filter(None, map(_read, paths)))
-    for held_out, name in ((False, "filings"), (True, "filings, new wordings")):
-        made = synthetic.examples(name, filings, each // 2, seed + 1 + held_out, held_out=held_out)
-        yield name, made.kept
 
 
 def record_questions(recipe: Recipe) -> Iterator[tuple[str, list[Example]]]:
@@ -155,8 +162,7 @@ def _sources(recipe: Recipe) -> Iterator[tuple[str, Examples]]:
     if recipe.saved and "saved" in wanted:
         own = Examples("saved")
         for part in map(saved.examples, recipe.saved):
-            own.kept += part.kept
-            own.dropped += part.dropped
+            own.extend(part)
         yield "saved", own
         if "likes" in wanted:
             yield "likes", Examples("likes", [e for each in own.kept for e in taught.likes(each)])
@@ -165,6 +171,10 @@ def _sources(recipe: Recipe) -> Iterator[tuple[str, Examples]]:
             "filings",
             synthetic.examples("filings", filter(None, map(_read, paths)), EACH, recipe.seed),
         )
+    if AUTHORED[0] in wanted:
+        named = set(authored.reports("filings"))
+        read = (_read(path) for path in _filings(recipe, aside=False) if path.name in named)
+        yield AUTHORED[0], _authored(AUTHORED[0], "filings", filter(None, read), random)
     if not recipe.data:
         if recipe.start and recipe.saved and "synthetic" in wanted and recipe.synthetic:
             # Other questions keep the networks from forgetting while they learn the corrections.
@@ -182,11 +192,26 @@ def _sources(recipe: Recipe) -> Iterator[tuple[str, Examples]]:
             examples = TRAIN_FILES[name][0](file)
             documents += [each.document for each in examples.kept]
             yield name, examples
+    if AUTHORED[1] in wanted:
+        yield AUTHORED[1], _authored(AUTHORED[1], "finqa", dict.fromkeys(documents), random)
+    if AUTHORED[2] in wanted:
+        tables = Examples(AUTHORED[2])
+        for source, (read_all, name) in TABLE_FILES.items():
+            found = read_all(recipe.data / name).values() if (recipe.data / name).is_file() else ()
+            tables.extend(_authored(source, source, found, random))
+        yield AUTHORED[2], tables
     if "synthetic" in wanted and recipe.synthetic:
         pages = _pages(
             [d for d in documents if not is_set_aside(d)], recipe.synthetic // 12, random
         )
         yield "synthetic", synthetic.examples("synthetic", pages, 3, recipe.seed)
+
+
+def _authored(name: str, source: str, documents: Iterable[Document], random: Random) -> Examples:
+    found = Examples(name)
+    for document in documents:
+        found.extend(authored.examples(source, document, random))
+    return found
 
 
 def _pages(documents: Sequence[Document], count: int, random: Random) -> Iterator[Document]:

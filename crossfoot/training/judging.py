@@ -10,6 +10,7 @@ import torch
 from crossfoot.datasets.example import Example
 from crossfoot.evaluation.calibration import threshold_for
 from crossfoot.evaluation.wtq import matches
+from crossfoot.executor.claims import last_place
 from crossfoot.executor.trace import Trace
 from crossfoot.grammar.errors import ProgramError
 from crossfoot.pipeline.asking import hear
@@ -18,12 +19,13 @@ from crossfoot.pipeline.features import Features
 from crossfoot.pipeline.judge import Judge
 from crossfoot.pipeline.model import Model
 from crossfoot.pipeline.readings import result_of
+from crossfoot.training.corpus import AUTHORED
 
 PRECISION = 0.98
-"""The default threshold is the lowest that gives this on the filings that were set aside.
+"""The default threshold is the lowest that gives this, with a standard error to spare.
 
-It is measured on answers from their statements, in wordings that training has. The rest of the
-generated questions are made to be far harder than people's, and their labels are less sure.
+It is measured on the authored questions about the filings that were set aside. Generated ones are
+made to be far harder than people's, and their labels are less sure.
 """
 UNITS = 12
 NETWORKS = 5
@@ -68,6 +70,11 @@ def trials(model: Model, source: str, examples: Iterable[Example]) -> list[Trial
 def is_right(trace: Trace, gold: Trace) -> bool:
     if isinstance(gold.value, Fraction) and isinstance(trace.value, Fraction):
         ours, theirs = (each.value * (each.scale or 1) for each in (trace, gold))  # type: ignore[operator]
+        if gold.unit == "percent" and gold.steps[-1].operation == "lookup":
+            # A ratio that was worked out is right if the report prints it rounded.
+            unit = last_place(gold.steps[-1].operands[0], gold.steps) * (gold.scale or 1)
+            if len(trace.sources) > 1 and 2 * abs(ours - theirs) <= unit:
+                return True
         return ours == theirs or (trace.value == gold.value and not (trace.scale and gold.scale))
     return result_of(trace) == result_of(gold)
 
@@ -77,7 +84,6 @@ def fit_judge(
 ) -> tuple[Judge, dict[str, list[tuple[float, bool]]]]:
     """Also, for each source, how its best readings fared under judges that had not seen them."""
     judged: dict[str, list[tuple[float, bool]]] = {}
-    usual: list[tuple[float, bool]] = []
     for fold in range(FOLDS):
         judge = _fitted([each for each in tried if each.group % FOLDS != fold], seed)
         for trial in (each for each in tried if each.group % FOLDS == fold):
@@ -85,11 +91,9 @@ def fit_judge(
             best = int(np.argmax(confidences))
             if not trial.barred[best]:
                 judged.setdefault(trial.source, []).append((confidences[best], trial.right[best]))
-                if trial.source == "filings" and trial.features[best].get("in a statement"):
-                    usual.append(judged[trial.source][-1])
-    on_filings = usual or [each for own in judged.values() for each in own]
-    judged |= {"filings, from statements": usual} if usual else {}
-    threshold = np.ceil(100 * max(threshold_for(on_filings, PRECISION) or 1, 0.5)) / 100
+    on_filings = judged.get(AUTHORED[0]) or [each for own in judged.values() for each in own]
+    error = (PRECISION * (1 - PRECISION) / len(on_filings)) ** 0.5
+    threshold = np.ceil(100 * max(threshold_for(on_filings, PRECISION + error) or 1, 0.5)) / 100
     return replace(_fitted(tried, seed), threshold=float(threshold)), judged
 
 

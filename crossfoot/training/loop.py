@@ -35,6 +35,8 @@ class Progress:
     examples: int = 0
     seconds: float = 0.0
     dropped: Counter[str] = field(default_factory=Counter)
+    averaged: int = 0
+    """How many rounds' weights are in the mean."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class Stage(Generic[Batch]):
     minutes: float | None = None
     device: str = "cpu"
     half_precision: bool = True
+    averaged: float = 0.0
+    """The weights that it ends with are the mean of those after each round in this last share."""
 
 
 def workers() -> ThreadPoolExecutor:
@@ -74,7 +78,8 @@ def fit(
     model = stage.model.to(stage.device).train()
     optimiser = _optimiser(stage)
     checkpoint = folder / f"{stage.name}.safetensors"
-    progress = _load(checkpoint, model, optimiser) if checkpoint.exists() else Progress()
+    mean: dict[str, Tensor] = {}
+    progress = _load(checkpoint, model, optimiser, mean) if checkpoint.exists() else Progress()
     saved_at = time.monotonic()
     started = saved_at - progress.seconds
     half = stage.half_precision and _has_bfloat16(stage.device)
@@ -105,16 +110,21 @@ def fit(
         progress.examples += current.drawn
         progress.dropped += current.dropped
         progress.seconds = time.monotonic() - started
+        if stage.averaged and done(progress.examples) > 1 - stage.averaged:
+            progress.averaged += 1
+            for name, weights in model.state_dict().items():
+                mean[name] = mean.get(name, weights).lerp(weights, 1 / progress.averaged)
         taught = max(sum(size for _, size in current.batches), 1)
         report(
             f"{stage.name}: {min(done(progress.examples), 1):.0%}, {progress.examples:,} examples, "
             f"loss {total / taught:.3f}, {progress.seconds / 60:.1f} min"
         )
         if time.monotonic() - saved_at > CHECKPOINT_SECONDS:
-            _save(checkpoint, model, optimiser, progress)
+            _save(checkpoint, model, optimiser, progress, mean)
             saved_at = time.monotonic()
     rounds.close()
-    _save(checkpoint, model, optimiser, progress)
+    _save(checkpoint, model, optimiser, progress, mean)
+    model.load_state_dict(mean or model.state_dict())
     model.cpu().eval()
     return progress
 
@@ -155,8 +165,15 @@ def _schedule(optimiser: torch.optim.AdamW, done: float) -> None:
         group["lr"] = group["peak"] * max(0.0, min(done / WARM_UP, 1.0, 1.5 * (1 - done)))
 
 
-def _save(path: Path, model: nn.Module, optimiser: torch.optim.AdamW, progress: Progress) -> None:
+def _save(
+    path: Path,
+    model: nn.Module,
+    optimiser: torch.optim.AdamW,
+    progress: Progress,
+    mean: dict[str, Tensor],
+) -> None:
     tensors = {f"model.{name}": tensor for name, tensor in model.state_dict().items()}
+    tensors |= {f"mean.{name}": tensor for name, tensor in mean.items()}
     for number, state in optimiser.state_dict()["state"].items():
         tensors |= {f"{number}.{name}": tensor for name, tensor in state.items()}
     facts = asdict(progress) | {"dropped": dict(progress.dropped)}
@@ -165,7 +182,9 @@ def _save(path: Path, model: nn.Module, optimiser: torch.optim.AdamW, progress: 
     os.replace(partial, path)
 
 
-def _load(path: Path, model: nn.Module, optimiser: torch.optim.AdamW) -> Progress:
+def _load(
+    path: Path, model: nn.Module, optimiser: torch.optim.AdamW, mean: dict[str, Tensor]
+) -> Progress:
     parts: dict[str, dict[str, Any]] = {}
     with safe_open(path, "pt") as file:
         facts = json.loads(file.metadata()["progress"])
@@ -173,6 +192,8 @@ def _load(path: Path, model: nn.Module, optimiser: torch.optim.AdamW) -> Progres
             owner, _, name = key.partition(".")
             parts.setdefault(owner, {})[name] = file.get_tensor(key).clone()
     model.load_state_dict(parts.pop("model"))
+    device = next(model.parameters()).device
+    mean |= {name: tensor.to(device) for name, tensor in parts.pop("mean", {}).items()}
     state = {int(number): tensors for number, tensors in parts.items()}
     optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
     return Progress(**facts | {"dropped": Counter(facts["dropped"])})

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from crossfoot.datasets import taught
 from crossfoot.datasets.example import Example
-from crossfoot.datasets.synthetic.topics import asking_words, senses
+from crossfoot.datasets.synthetic.topics import asking_words, naming_words, senses
 from crossfoot.generator.features import SIZES
 from crossfoot.generator.inputs import VIEWS
 from crossfoot.generator.model import Decoder, EvidenceEncoder, decoder_width
@@ -101,8 +101,9 @@ class Networks:
         if coined["formulas"]:
             self.glossary.setdefault("formulas", {}).update(coined["formulas"])
 
-    def frame_knows(self) -> dict[str, Sequence[str]]:
-        return {"senses": self.senses, "asking": sorted({*self.asking, *asking_words()})}
+    def frame_knows(self) -> dict[str, Any]:
+        asking = sorted({*self.asking, *asking_words()})
+        return {"senses": self.senses, "asking": asking, "naming": naming_words()}
 
     def description(self) -> dict[str, Any]:
         """For the manifest."""

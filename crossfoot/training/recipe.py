@@ -8,12 +8,15 @@ from crossfoot.errors import CrossfootError
 TERMS = ("coarse", "row", "column", "value")
 MAPPINGS = ("identity", "linear", "mlp")
 SHARES = {
-    "finqa": 24,
-    "tatqa": 14,
-    "hitab": 17,
-    "multihiertt": 3,
-    "convfinqa": 0,
-    "filings": 32,
+    "finqa": 52,
+    "tatqa": 27,
+    "hitab": 52,
+    "multihiertt": 5,
+    "convfinqa": 4,
+    "authored-filings": 16,
+    "authored-pages": 33,
+    "authored-tables": 38,
+    "filings": 13,
     "synthetic": 10,
     "saved": 4,
     "likes": 6,
@@ -43,10 +46,10 @@ class Recipe:
     """Questions to generate about filings. A quarter as many are about pages and sheets."""
     encoder_examples: int = 6_000
     frame_examples: int = 400_000
-    scorer_examples: int = 30_000
-    generator_examples: int = 100_000
+    scorer_examples: int = 100_000
+    generator_examples: int = 250_000
     """With the three above, how many examples each network sees, repeats included."""
-    judge_examples: int = 6_000
+    judge_examples: int = 4_200
     """Questions on what was set aside from training. With 0, or no filings, the judge is kept."""
     minutes: float | None = None
     """Ends the generator's schedule by then, if its examples have not. Not repeatable."""

@@ -11,6 +11,8 @@ from typing import Any
 
 import torch
 
+from crossfoot.datasets import authored
+from crossfoot.datasets.example import Example
 from crossfoot.modeling.folder import SHIPPED, ModelFolder, write_folder
 from crossfoot.modeling.graph import Graph
 from crossfoot.pipeline.model import glossary_of, reader_of
@@ -19,6 +21,7 @@ from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
 from crossfoot.training import corpus, stages
 from crossfoot.training.assessment import assess, judged
+from crossfoot.training.folds import out_of_fold
 from crossfoot.training.loop import Progress, fit, workers
 from crossfoot.training.networks import Networks
 from crossfoot.training.prepared import Prepared
@@ -79,6 +82,7 @@ def _fit_networks(
         if recipe.encoder_examples:
             learn(stages.encoder_stage(networks, examples, recipe))
         if recipe.frame_examples:
+            networks.asking = {*networks.asking, *authored.asking_words(examples.authored)}
             learn(stages.frame_stage(networks, corpus.frame_questions(examples, recipe), recipe))
         headers = Graph(networks.headers_graph(), 1)
         vectors = Vectors(networks.tokenizer, headers, 1_000_000)
@@ -93,7 +97,10 @@ def _fit_networks(
         if not recipe.generator_examples:
             return Progress()
         retriever = Retriever(vectors, Graph(networks.scorer_graph(), 1))
-        return learn(stages.generator_stage(networks, retriever, prepared, examples, recipe))
+        retriever_for: Callable[[Example], Retriever] = lambda _: retriever  # noqa: E731
+        if recipe.data and recipe.scorer_examples:
+            retriever_for = out_of_fold(networks, vectors, prepared, examples, recipe, learn)
+        return learn(stages.generator_stage(networks, retriever_for, prepared, examples, recipe))
 
 
 def _is_resumed(recipe: Recipe, out: Path) -> bool:

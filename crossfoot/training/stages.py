@@ -1,7 +1,7 @@
 """What each network learns from: the retriever's encoder, the frame, the scorer, the generator."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
 from typing import TypeVar
@@ -32,6 +32,8 @@ ROUND = 512
 BATCH_TOKENS = 1100
 FRAME_TOKENS = 420
 FRAME_HEADS = 15
+AVERAGED = 0.15
+"""The generator's weights are their mean over this last share of its run."""
 NEW_LAYERS = 4
 """With `FRAME_HEADS`: layers without pretrained weights learn this many times faster."""
 
@@ -125,7 +127,11 @@ def scorer_stage(
 
 
 def generator_stage(
-    networks: Networks, retriever: Retriever, prepared: Prepared, corpus: Corpus, recipe: Recipe
+    networks: Networks,
+    retriever_for: Callable[[Example], Retriever],
+    prepared: Prepared,
+    corpus: Corpus,
+    recipe: Recipe,
 ) -> Stage[generation.Batch]:
     mgcc = Contrast(networks.encoder.encoder.shape.width, recipe.f1, recipe.f2, recipe.temperature)
     objective = generation.Objective(
@@ -136,7 +142,7 @@ def generator_stage(
     def lesson(example: Example, price: float) -> Lesson | str:
         """Or why there is none. The label never changes what was retrieved."""
         frame, found = prepared.frame(example), prepared.candidates(example)
-        retrieved, reason = retriever.ranked(found) if found else (), ""
+        retrieved, reason = retriever_for(example).ranked(found) if found else (), ""
         # Reading less than serving does is quicker, and differs from one epoch to the next.
         for each in (price, PRICE):
             evidence = select(retrieved, each)
@@ -167,7 +173,9 @@ def generator_stage(
         return recipe.learning_rate * (1 if name.startswith("encoder.encoder.") else NEW_LAYERS)
 
     budget = recipe.generator_examples, recipe.minutes
-    return Stage("generator", objective, rate, round, objective, *budget, device=recipe.device)
+    return Stage(
+        "generator", objective, rate, round, objective, *budget, recipe.device, averaged=AVERAGED
+    )
 
 
 def _draw(

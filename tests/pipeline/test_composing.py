@@ -177,3 +177,41 @@ SEGMENTS = [
 )  # fmt: skip
 def test_a_condition_on_another_measure(table, text, choices, expected):
     assert composed(table, text, *choices).value == expected
+
+
+EXPORTS = [
+    ["Exports ($ thousands)", "2024", "2023"],
+    ["Apples", "", ""],
+    ["  Japan", "30", "20"],
+    ["  Korea", "10", "15"],
+    ["Pears", "", ""],
+    ["  Japan", "7", "6"],
+    ["  Korea", "2", "4"],
+]
+
+
+def test_a_section_with_no_total_is_added_up_for_its_total_and_as_a_whole():
+    assert composed(EXPORTS, "total {apples} in {period:2024}").value == 40
+    share = composed(
+        EXPORTS, "share of {base:apples} that went to {Korea} in {period:2024}", Join.SHARE
+    )
+    assert share.value == F(1, 4)
+
+
+def test_a_letter_tells_one_class_from_another():
+    table = [
+        ["Shares outstanding", "2024"],
+        ["Class A", "900"],
+        ["Class B", "40"],
+        ["Class C", "7"],
+    ]
+    found = [composed(table, f"{{scope:{name}}} {{shares}}") for name in ("class a", "Class B")]
+    assert [each.value for each in found] == [900, 40]
+
+
+def test_a_month_with_no_year_is_that_month_of_every_year():
+    months = [f"{month} {year}" for year in (2022, 2023, 2024) for month in ("March", "June")]
+    table = [["", *months], ["Acres", "9", "5", "3", "7", "8", "6"]]
+    assert (
+        composed(table, "most {acres} in {period:June}", Across.PERIODS, Gather.EXTREME).value == 7
+    )

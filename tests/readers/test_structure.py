@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 from openpyxl.styles import Alignment
 
+import crossfoot
 from crossfoot.readers import limits
 from crossfoot.readers.inputs import to_document
 from crossfoot.readers.tables.labels import clean
@@ -180,3 +181,13 @@ def test_the_label_cache_has_room_for_any_table_and_lets_a_long_one_go(monkeypat
     to_document([["", "2024"], *([f"Account {row}", row] for row in range(200))], None)
     assert clean.cache_info().currsize == 0
     assert clean.cache_info().maxsize >= limits.CELLS.most
+
+
+def test_a_year_repeated_over_spacer_columns_leaves_the_names_under_it_to_their_figures():
+    table = (
+        "| | 2025 | 2025 | 2025 | 2025 | 2025 |\n|-|-|-|-|-|-|\n"
+        "| | Class A | | | Class B | |\n"
+        "| Net income | $ | 636 | | $ | 192 |\n| Shares | | 238 | | | 718 |\n"
+    )
+    (read,) = crossfoot.read(table.encode()).tables
+    assert [column.path[-1] for column in read.columns] == ["Class A", "Class B"]

@@ -16,6 +16,7 @@ from crossfoot.modeling.graph import Graph
 from crossfoot.pipeline.model import load_model
 from crossfoot.training import loop, stages
 from crossfoot.training.corpus import Corpus
+from crossfoot.training.folds import fold_of, out_of_fold
 from crossfoot.training.networks import Networks
 from crossfoot.training.prepared import Prepared
 from crossfoot.training.recipe import Recipe, TrainingError
@@ -149,7 +150,7 @@ def batch_of(networks, examples):
     recipe = Recipe(generator_examples=1)
     model = load_model()
     prepared = Prepared(model.reader, model.retriever.vectors, model.glossary)
-    stage = stages.generator_stage(networks, model.retriever, prepared, corpus, recipe)
+    stage = stages.generator_stage(networks, lambda _: model.retriever, prepared, corpus, recipe)
     return stage.round(0).batches[0][0].arrays
 
 
@@ -193,3 +194,39 @@ def test_weights_survive_being_loaded_back_and_exported_again(tiny, tmp_path):
     again.encoder.load_state_dict(int8.weights_of(again.encoder, first.encoder_graph()))
     for one, other in zip(first.encoder.parameters(), again.encoder.parameters(), strict=True):
         assert torch.allclose(one, other, atol=1e-7)
+
+
+def test_the_weights_are_the_mean_of_the_last_rounds(tmp_path):
+    model, after_each = torch.nn.Linear(1, 1, bias=False), []
+    stage = loop.Stage(
+        "line",
+        model,
+        rates=lambda _: 0.1,
+        round=lambda _: loop.Round([(torch.ones(1), 1)], 1),
+        loss=lambda given: model(given).sum(),
+        examples=10,
+        half_precision=False,
+        averaged=0.35,
+    )
+    with loop.workers() as pool:
+        loop.fit(stage, tmp_path, pool, lambda _: after_each.append(model.weight.item()))
+    assert model.weight.item() == pytest.approx(np.mean(after_each[-4:])) != after_each[-1]
+
+
+def test_the_generator_s_evidence_comes_from_a_scorer_that_never_saw_the_question(
+    shipped, lessons, monkeypatch
+):
+    examples, model = saved.examples(lessons).kept, load_model()
+    prepared, seen = Prepared(model.reader, model.retriever.vectors, model.glossary), []
+    monkeypatch.setattr(prepared, "marked", lambda example: seen[-1].add(example.question) or ())
+    retriever_for = out_of_fold(
+        shipped,
+        model.retriever.vectors,
+        prepared,
+        Corpus({"saved": Examples("saved", examples)}, {"saved": 1}, 0),
+        Recipe(shares={"saved": 1}),
+        lambda stage: seen.append(set()) or stage.round(0),
+    )
+    assert set.union(*seen) == set(LESSONS)
+    assert all(each.question not in seen[fold_of(each)] for each in examples)
+    assert len({id(retriever_for(each)) for each in examples}) == 2

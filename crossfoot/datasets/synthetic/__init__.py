@@ -40,7 +40,7 @@ def imagined(documents: Iterable[Document], count: int, seed: int) -> list[Label
         for _ in range(_TRIES):
             asker = Asker(name, kinds[name], source, rng, False, any_twist(rng, words))
             try:
-                found.append(_labelled(typed(asker.question(), rng), asker.task))
+                found.append(labelled_as(typed(asker.question(), rng), asker.task))
                 break
             except Unfit:
                 continue
@@ -75,7 +75,7 @@ def examples(
     return found
 
 
-def _labelled(question: Marked, task: Task) -> Labelled:
+def labelled_as(question: Marked, task: Task) -> Labelled:
     roles = [frozenset({int(role)}) for role, _ in question.marks]
     senses = [
         (span.start, span.end, sense)

@@ -132,7 +132,7 @@ class Asker(Casting):
         count = len(run) - bool(self.task.move)
         self._slots["k"] = marked(choose(f"[{count}|{COUNTS[min(count, 10)]}]", rng))
         can_omit = unit == "year" and len(run) > 2 and not self.task.move
-        if can_omit and "e" not in self._slots and rng.random() < 0.2:
+        if can_omit and "e" not in self._slots and rng.random() < 0.35:
             left_out = rng.choice(run)
             year = str(left_out.fiscal_year or left_out.year)
             self._slots["e"] = marked(year, Role.EXCLUDED, None)

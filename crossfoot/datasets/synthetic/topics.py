@@ -76,6 +76,15 @@ def asking_words() -> list[str]:
     return sorted(stem for stem in stems(" ".join(said)) if stem.isalpha())
 
 
+def naming_words() -> dict[str, str]:
+    """The stems of the names that it learns for each sense; and under "", those that fit any."""
+    names, formulas = book("names"), load_glossary().formulas
+    listed = {"": names["near_misses"]["harmless"], **names["concepts"]}
+    listed |= {n: [n, *f.also, *names["formulas"].get(n, ())] for n, f in formulas.items()}
+    said = {sense: re.sub(r"{\w+}|[][|]", " ", " ".join(own)) for sense, own in listed.items()}
+    return {sense: " ".join(sorted(stems(text))) for sense, text in said.items()}
+
+
 def name_for(sense: str, rng: Random, held_out: bool = False) -> str:
     """The usual names come up most. The judge is also shown ones that the frame never saw."""
     names = book("names")

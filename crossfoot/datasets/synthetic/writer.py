@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from crossfoot.datasets.example import Example, LookUp
+from crossfoot.datasets.printings import places_of, printings_of, twins_of
 from crossfoot.datasets.synthetic.answers import Meant, composed
 from crossfoot.datasets.synthetic.asker import Asker
 from crossfoot.datasets.synthetic.casting import Twist
@@ -13,11 +14,11 @@ from crossfoot.datasets.synthetic.misses import MISSES, Misser
 from crossfoot.datasets.synthetic.page import Page
 from crossfoot.datasets.synthetic.times import Unfit
 from crossfoot.datasets.synthetic.topics import require
-from crossfoot.executor.terms import Term, leaves, referent
+from crossfoot.executor.terms import Term, leaves
 from crossfoot.facts.build import without_tags
 from crossfoot.facts.model import Printing
 from crossfoot.grammar.errors import ProgramError
-from crossfoot.grammar.syntax import Program, Reference, TextRef
+from crossfoot.grammar.syntax import Program, Reference
 from crossfoot.pipeline.executing import executed
 from crossfoot.pipeline.lines import place_of, series_of
 from crossfoot.question.frame import Frame, Subject, frame_of
@@ -68,7 +69,7 @@ class Writer:
                 require(frame.subjects and not frame.defining, "nothing is missed")
                 look_ups = [LookUp(frame.about(frame.subjects[0]), ())]
         document = self._untagged if rng.random() < UNTAGGED else self._tagged
-        twins = {place: self._twins(place) for place in _places(program)}
+        twins = {place: twins_of(self._tagged, place) for place in places_of(program)}
         text = typed(question, rng).text
         return Example(identifier, document, text, program, twins, kind, tuple(look_ups), frame)
 
@@ -82,7 +83,7 @@ class Writer:
 
     def _look_ups(self, frame: Frame, linker: Meant, program: Program) -> Iterator[LookUp]:
         """What the retriever is asked on the way, with the figures that it should find."""
-        used = {self._printings(place)[0].spot for place in _places(program)}
+        used = {self._printings(place)[0].spot for place in places_of(program)}
         for (subject, noun), links in linker.asked.items():
             wanted = []
             for link in links:
@@ -103,20 +104,7 @@ class Writer:
                 yield LookUp(frame.about(subject, by=noun), tuple(wanted))
 
     def _printings(self, place: Reference) -> Sequence[Printing]:
-        document, item = self._tagged, referent(self._tagged, place)
-        assert item
-        within = document.sentences[place.sentence - 1] if isinstance(place, TextRef) else None
-        return document.facts.of(item, within).printings
-
-    def _twins(self, place: Reference) -> tuple[Reference, ...]:
-        own = referent(self._tagged, place)
-        same = (p for p in self._printings(place) if own and p.item.value == own.value)
-        return tuple(other for other in map(place_of, same) if other != place)
-
-
-def _places(program: Program | None) -> list[Reference]:
-    operands = (operand for step in (program.steps if program else ()) for operand in step.operands)
-    return list(dict.fromkeys(each for each in operands if isinstance(each, Reference)))
+        return printings_of(self._tagged, place)
 
 
 def _places_in(term: Term) -> list[Reference]:

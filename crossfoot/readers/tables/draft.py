@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import groupby
 
 from crossfoot.document.model import HeaderPath
 from crossfoot.readers.tables.columns import anchor_columns, column_names
@@ -37,7 +38,9 @@ def draft_table(layout: Layout) -> Draft:
 
 def _empty_columns(header: Header, filled: set[int]) -> set[int]:
     """Columns with a name and no figures, so that their names do not pass to a neighbour."""
-    named = max(header.lines, key=len, default=[])
+    # A header that is written again in each column that it spans names no column of its own.
+    distinct = ([next(run) for _, run in groupby(line, lambda e: e.text)] for line in header.lines)
+    named = max(distinct, key=len, default=[])
     if len(named) <= len(filled):
         return set()
     return {entry.first for entry in named if entry.first == entry.last}
