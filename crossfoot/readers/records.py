@@ -91,7 +91,8 @@ def with_store(grid: Grid) -> Grid:
     if len(rows) < _FEWEST_ROWS or (lone and len(names) > 2):
         return grid
     # A label that is left blank under another stands for that one, as in a pivot table.
-    if 3 * sum(not lines[row][min(names)] for row in rows) > len(rows):
+    labels = [lines[row][min(names)] for row in rows]
+    if labels[0] and 3 * labels.count("") > len(rows):
         return grid
     is_long = len(rows) > limits.LONG
     columns = encoded({n: clean(name) or name for n, name in names.items()}, map(lines.pop, rows))
@@ -141,7 +142,8 @@ def streamed(
     lone = np.flatnonzero(np.all(others, axis=0)).tolist() if others[1:] else []
     lone = [n for n in lone if _is_words(columns[0].texts[columns[0].codes[n]])]
     size = len(kept) - len(lone)
-    if (lone and lone[0] < size) or size <= HEAD or 3 * int(first.sum()) > size:
+    is_pivoted = not first[0] and 3 * int(first.sum()) > size
+    if (lone and lone[0] < size) or size <= HEAD or is_pivoted:
         return None
     columns = tuple(replace(column, codes=column.codes[:size]) for column in columns)
     store = Store(columns, np.array(kept[:size], np.intp), is_long=True, first_line=first_line)
@@ -191,4 +193,5 @@ def _unlike_records(table: Table) -> Iterator[bool]:
         yield any(
             len(row.path) > 1 and records.words_of(records.position(row.index) or 0) != row.path[0]
             for row in table.rows
+            if row.path and not parse_figure(row.path[0])  # A rank is no heading.
         )
