@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,8 +19,28 @@ def is_measured(table: str) -> bool:
     return zlib.crc32(table.encode()) % 4 == 0
 
 
+def is_for_judge(table: str) -> bool:
+    """An eighth of the others, which the searcher never sees, so that the judge sees it err."""
+    return not is_measured(table) and zlib.crc32(table.encode()) // 4 % 8 == 0
+
+
 def questions(path: Path, *, measured: bool) -> Iterator[Example]:
-    """`path` is such as data/training.tsv. Only that file has tables that are not for measuring."""
+    """Those for measuring, or else those for the judge.
+
+    `path` is such as data/training.tsv. Only that file has tables that are not for measuring.
+    """
+    if path.name != "training.tsv":
+        return _questions(path, lambda _: measured)
+    return _questions(path, is_measured if measured else is_for_judge)
+
+
+def for_searcher(path: Path) -> Iterator[Example]:
+    """All the rest."""
+    is_training = path.name == "training.tsv"
+    return _questions(path, lambda own: is_training and not (is_measured(own) or is_for_judge(own)))
+
+
+def _questions(path: Path, is_wanted: Callable[[str], bool]) -> Iterator[Example]:
     try:
         lines = path.read_text(encoding="utf-8").splitlines()[1:]
         rows = [(a, b, c, d) for a, b, c, d in (line.split("\t") for line in lines)]
@@ -29,13 +49,13 @@ def questions(path: Path, *, measured: bool) -> Iterator[Example]:
             f"{path} is not in the layout of WikiTableQuestions; see docs/datasets.md"
         ) from error
     for name, question, table, target in rows:
-        if (is_measured(table) or path.name != "training.tsv") == measured:
+        if is_wanted(table):
             answers = tuple(map(_unescaped, target.split("|")))
             document = _document((path.parent.parent / table).with_suffix(".tsv"))
             yield Example(name, document, _unescaped(question), None, answers=answers)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _document(path: Path) -> Document:
     try:
         lines = path.read_text(encoding="utf-8").removesuffix("\n").split("\n")

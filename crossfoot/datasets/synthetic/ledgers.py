@@ -1,5 +1,6 @@
 """Invented tables of records and budgets, in the varied forms in which people keep them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from random import Random
@@ -8,6 +9,8 @@ from crossfoot.datasets.synthetic.marking import book
 from crossfoot.document.model import Document
 from crossfoot.readers.inputs import to_document
 from crossfoot.records.model import Field
+
+SIZES = (8, 15, 25, 40, 60)
 
 
 @dataclass
@@ -33,16 +36,16 @@ def listed(name: str) -> list[str]:
     return list(book("ledgers")["words"][name].split())
 
 
-def invented_ledger(rng: Random) -> Ledger:
-    schema, size = rng.choice(book("records")["schemas"]), rng.choice((8, 15, 25, 40, 60))
+def invented_ledger(rng: Random, sizes: Sequence[int] = SIZES) -> Ledger:
+    schema, size = rng.choice(book("records")["schemas"]), rng.choice(sizes)
     numbers = rng.sample(schema["numbers"], rng.choice((1, 2, 3, len(schema["numbers"]))))
     if rng.random() < 0.15:
         numbers = ["amount"]
     texts = dict(rng.sample(list(schema["texts"].items()), rng.choice((2, 3, 3))))
     ledger = Ledger(schema["rows"], numbers, texts)
     columns: dict[str, list[str]] = {}
-    if (roll := rng.random()) < 0.45:
-        people = [f"{a} {b}" for a in listed("first_names") for b in listed("last_names")]
+    people = [f"{a} {b}" for a in listed("first_names") for b in listed("last_names")]
+    if (roll := rng.random()) < 0.45 and size <= len(people):
         columns["name"] = ledger.names = rng.sample(people, size)
     elif roll < 0.75:
         start = rng.randrange(100, 90_000)

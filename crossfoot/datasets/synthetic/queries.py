@@ -11,7 +11,13 @@ from crossfoot.datasets.example import Example, Examples
 from crossfoot.datasets.synthetic import accounts
 from crossfoot.datasets.synthetic.dressing import typed
 from crossfoot.datasets.synthetic.kinds import KINDS, OTHER_KINDS
-from crossfoot.datasets.synthetic.ledgers import Ledger, invented_budget, invented_ledger, listed
+from crossfoot.datasets.synthetic.ledgers import (
+    SIZES,
+    Ledger,
+    invented_budget,
+    invented_ledger,
+    listed,
+)
 from crossfoot.datasets.synthetic.marking import (
     Marked,
     book,
@@ -29,6 +35,7 @@ from crossfoot.grammar.syntax import Constant, Number, Text
 from crossfoot.pipeline.executing import executed
 from crossfoot.pipeline.records.filters import Filter, Filters, column, keeping, whole
 from crossfoot.pipeline.records.nature import Nature, nature_of
+from crossfoot.pipeline.records.search.searching import MOST_ROWS
 from crossfoot.question.frame import frame_of
 from crossfoot.question.glossary import load_glossary
 from crossfoot.question.roles import Role
@@ -54,13 +61,15 @@ _ONE = Constant("1")
 def examples(name: str, count: int, seed: int, *, held_out: bool = False) -> Examples:
     """With `held_out`, most are in wordings that nothing trains on. Those alone are too few."""
     rng, found = Random(seed), Examples(name)
+    # The judge must also see tables that are too long to be searched.
+    sizes = (*SIZES, MOST_ROWS + 1) if held_out else SIZES
     while len(found.kept) < count:
         if (roll := rng.random()) > 0.9:
             room, is_new = min(EACH, count - len(found.kept)), held_out and rng.random() < 0.6
             found.kept += accounts.questions(f"{name}-{len(found.kept)}", room, rng, is_new)
             continue
         is_budget = roll < 0.08
-        ledger = invented_budget(rng) if is_budget else invented_ledger(rng)
+        ledger = invented_budget(rng) if is_budget else invented_ledger(rng, sizes)
         shares, goal = _BUDGET if is_budget else _LEDGER, min(len(found.kept) + EACH, count)
         if not ledger.document.tables[0].records:
             found.dropped["the table was not read as records"] += 1

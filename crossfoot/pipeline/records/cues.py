@@ -35,7 +35,7 @@ _COMPARING = stems("vs versus against compared ratio difference differ diff minu
 _COMPARING |= stems("var deviation delta overrun overshoot short net") | {"than", "from", "between"}
 _MOVING = stems("change growth increase decrease")
 _SPLITTING = stems("per breakdown break split list wise group") | {"by", "each", "every"}
-_AUXILIARIES = frozenset({"is", "are", "was", "were", "do", "does", "did", "has", "have"})
+AUXILIARIES = frozenset({"is", "are", "was", "were", "do", "does", "did", "has", "have"})
 _ASKS_WHICH = frozenset({"who", "whom", "whose", "which", "where", "when", "nam"})
 _DONE_BY = (
     (AVERAGING, {"average", "average_by"}),
@@ -86,7 +86,7 @@ def corrected(said: Said, free: Collection[str], *, has_number: bool, has_noun: 
     is_ranked, opening = has(HIGH) != has(LOW), [word.stem for word in said.words[:2]]
     if is_ranked and not (said.frame.figures or task.join or task.move):
         task = task._replace(lean=Lean.HIGH if has(HIGH) else Lean.LOW)
-    if opening[0] in _AUXILIARIES and opening[1:] not in (["you"], ["we"]) and "or" not in free:
+    if opening[0] in AUXILIARIES and opening[1:] not in (["you"], ["we"]) and "or" not in free:
         task = task._replace(answer=Answer.TRUTH)
     if opening == ["how", "many"] and task.answer is not Answer.LIST:
         task = task._replace(answer=Answer.NUMBER, manner=Manner.COUNTED)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from crossfoot.executor.terms import Term, node
-from crossfoot.grammar.syntax import Constant, Number, RangeRef, Text
+from crossfoot.grammar.syntax import RangeRef, Text
 from crossfoot.records.model import Field
 
 
@@ -12,7 +12,7 @@ from crossfoot.records.model import Field
 class Filter:
     field: Field
     operation: str
-    operands: tuple[Text | Number | Constant, ...]
+    operands: tuple[Term, ...] = ()
 
 
 Filters = tuple[Filter, ...]

@@ -9,19 +9,12 @@ import numpy as np
 
 from crossfoot.document.model import Document
 from crossfoot.executor.rows import Rows
-from crossfoot.executor.trace import Trace, TracedStep
+from crossfoot.executor.trace import Trace
 from crossfoot.pipeline.objections import Review
-from crossfoot.pipeline.records import cues
+from crossfoot.pipeline.records import adding, cues
 from crossfoot.pipeline.records.measures import Measure
 from crossfoot.pipeline.records.nature import (
     ADDING,
-    QUANTITIES,
-    RATES,
-    Nature,
-    currency_column,
-    is_money,
-    measure_columns,
-    name_of,
     nature_of,
 )
 from crossfoot.pipeline.records.request import ORDERING, Request
@@ -32,19 +25,6 @@ from crossfoot.question.words import stems
 from crossfoot.records.model import Field, Type
 
 _RELATING = stems("same other consecutive only than different alphabetically longer again")
-_MIXING = (
-    "sum_by",
-    "average_by",
-    "sum",
-    "average",
-    "median",
-    "max",
-    "min",
-    "top",
-    "bottom",
-    "largest",
-    "smallest",
-)
 
 
 @dataclass(frozen=True)
@@ -96,14 +76,8 @@ class RecordsReview(Review):
         return bool(done & {"max", "min", "top", "bottom"}) and not self.plan.request.has(ends)
 
     @cached_property
-    def gathered(self) -> list[tuple[str, Rows]]:
-        """Each operation that made one figure of several rows, or ranked them."""
-        steps: list[TracedStep] = list(self.trace.steps)
-        for step in self.trace.steps:
-            if step.operation.endswith("_by"):
-                steps += [member.working for member in step.members or () if member.working]
-        found = ((step.operation, step.taken or step.operands[0].members) for step in steps)
-        return [(name, rows) for name, rows in found if isinstance(rows, Rows) and len(rows) > 1]
+    def gathered(self) -> adding.Gathered:
+        return adding.gathered_in(self.trace)
 
     def _objections(self) -> Iterator[str | None]:
         frame, request = self.frame, self.plan.request
@@ -134,36 +108,18 @@ class RecordsReview(Review):
         called = frozenset(request.said.words[n].stem for n in request.unlinked)
         for operation, rows in self.gathered:
             if operation == "sum":
-                yield _overlap(rows, request)
+                yield adding.overlap(rows, request.clock)
             if operation == "sum" and not rows.make:
-                yield self._unaddable(rows, nature_of(rows.column, called))
+                adds = all(each.adds for each in self.plan.measures)
+                nature = nature_of(rows.column, called)
+                yield adding.unaddable(rows, nature, request.clock, adds=adds)
             if operation == "sum" and is_a_series(request) and _is_one_a_period(rows, request):
                 yield "The rows are a series over time. Name a period, or ask for their total."
 
     @cached_property
     def mixture(self) -> str | None:
         """Why the rows are of unlike things, which no other reading may gather either."""
-        records = self.plan.request.records
-        currency, measures = currency_column(records), measure_columns(records)
-        for operation, rows in self.gathered:
-            own = rows.column
-            is_amount = rows.make or is_money(own) or not name_of(own) & (QUANTITIES | RATES)
-            fields = [currency, *measures] if currency and is_amount else measures
-            for field in fields if operation in _MIXING else ():
-                # Groups by that very column are each of one thing.
-                is_key = operation.endswith("_by") and field in self.plan.keys
-                if _differ(field, rows) and not (is_key and self.trace.labels):
-                    return f'The rows differ in "{field.name}". Ask about one at a time.'
-        return None
-
-    def _unaddable(self, rows: Rows, nature: Nature) -> str | None:
-        name, request = rows.column.name, self.plan.request
-        if nature is Nature.BALANCE and any(_differ(f, rows) for f in request.clock.fields):
-            if not _is_of_things(rows):
-                return f'"{name}" is a level at a date, and its dates do not add up. Name one date.'
-        elif nature is not Nature.BALANCE and not all(each.adds for each in self.plan.measures):
-            return f'{len(rows):,} rows fit, and "{name}" does not add up. Ask for its average.'
-        return None
+        return adding.mixture(self.gathered, self.plan.keys if self.trace.labels else ())
 
     def _left(self, wanted: frozenset[str]) -> int:
         """How many such words of the question have no part in the program."""
@@ -257,29 +213,3 @@ def is_a_series(request: Request) -> bool:
 def _is_one_a_period(rows: Rows, request: Request) -> bool:
     codes = np.stack([field.codes[rows.positions] for field in request.clock.fields])
     return bool(np.unique(codes, axis=1).shape[1] == len(rows))
-
-
-def _overlap(rows: Rows, request: Request) -> str | None:
-    """A year that is listed among its quarters would be counted twice."""
-    for field in request.clock.fields:
-        whens, codes = request.clock.whens_of(field), np.unique(field.codes[rows.positions])
-        own = (whens[code] for code in codes.tolist() if field.texts[code])
-        kinds = {w and (bool(w.month), bool(w.quarter), bool(w.half), w.to_date) for w in own}
-        if len(kinds - ({None} if field is request.clock.dates else set())) > 1:
-            return f'The rows are of periods of different lengths in "{field.name}". Name one.'
-    return None
-
-
-def _differ(field: Field, rows: Rows) -> bool:
-    keys = field.keys[field.codes[rows.positions]]
-    return bool(np.any(keys != keys[0]))
-
-
-def _is_of_things(rows: Rows) -> bool:
-    """Whether each row is another thing, as invoices with a balance are, whatever their dates."""
-    is_due = not name_of(rows.column).isdisjoint(stems("due outstanding"))
-    texts = rows.column.records.of_type(Type.TEXT)
-    is_ledger = (
-        "balanc" in name_of(rows.column) and len(rows.column.records.of_type(Type.NUMBER)) > 1
-    )
-    return is_due or (not is_ledger and any(not field.repeats for field in texts))

@@ -20,6 +20,8 @@ from crossfoot.pipeline.records.ordering import in_order
 from crossfoot.pipeline.records.planning import Planner
 from crossfoot.pipeline.records.request import Request
 from crossfoot.pipeline.records.review import Plan, RecordsReview, is_a_series
+from crossfoot.pipeline.records.search.offering import with_search
+from crossfoot.pipeline.records.search.searching import search
 from crossfoot.question.frame import Frame, plain_frame
 from crossfoot.question.task import Across, Answer, Gather, Join, Move, Within
 from crossfoot.records.model import Field, Records
@@ -109,6 +111,11 @@ class Selection:
         failure = None if sound else self._failure or (failure if not open_ else None)
         if not found:
             failure = failure or self._refusal
+        if searched := search(self._report, self._frame.text):
+            # What bars every plan is not to be got round by another kind of program.
+            barred = (review.objection for review in own.values())
+            refusal = None if open_ else next(barred, self._refusal)
+            found = with_search(searched, found, self._document, self._frame, refusal)
         return [each for each, _ in found], [each for _, each in found], failure
 
     def _book(self, accounts: Accounts) -> None:

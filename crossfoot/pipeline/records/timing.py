@@ -106,7 +106,7 @@ class Clock:
 
     def passing(self, when: When, operation: str = "during") -> Filters:
         if self.dates:
-            return (Filter(self.dates, operation, (_written(when),)),)
+            return (Filter(self.dates, operation, (written(when),)),)
         is_part = bool(when.month or when.quarter or when.half)
         if when.year and not self.years and not is_part:
             raise Refusal(f"The rows do not say which year they are of, so none is of {when.year}.")
@@ -199,7 +199,7 @@ def months_of(when: When) -> range:
     return range(6 * when.half - 5, 6 * when.half + 1) if when.half else range(1, 13)
 
 
-def _written(when: When) -> Text | Number:
+def written(when: When) -> Text | Number:
     if when.quarter or when.half:
         return Text(f"Q{when.quarter} {when.year}" if when.quarter else f"H{when.half} {when.year}")
     if when.month:
