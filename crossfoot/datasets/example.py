@@ -48,7 +48,7 @@ class Example:
     frame: Frame | None = None
     """What its writer meant, for a generated question."""
     answers: tuple[str, ...] = ()
-    """In place of a program, where a set gives only these. They can teach only the judge."""
+    """Where a set gives these and no program. They teach the searcher and the judge."""
 
 
 class UnusableError(CrossfootError):

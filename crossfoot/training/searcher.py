@@ -7,6 +7,7 @@ them" is.
 """
 
 import argparse
+import gc
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -117,6 +118,7 @@ def main() -> None:
     parser.add_argument("questions", type=Path, help="WikiTableQuestions' data/training.tsv")
     parser.add_argument("out", type=Path, help="the .npz file to write")
     args = parser.parse_args()
+    gc.set_threshold(100_000)  # Millions of small objects are made, and few are in cycles.
     taught = list(lessons(wtq.for_searcher(args.questions)))
     taught += lessons(queries.examples("records", GENERATED, seed=101).kept)
     fit(taught).save(args.out)

@@ -111,6 +111,7 @@ def test_a_question_about_a_ledger(question, choices, right):
         ("[unit price|MEASURE] in [Leeds|SCOPE]", "Several rows fit"),
         ("[net sales|MEASURE] last month", "depends on the day"),
         ("[qty|MEASURE] for [Hull|SCOPE] or [Ann Lee|SCOPE]", 'makes use of "or"'),
+        ("how many [columns|ROWS]", "counts columns"),
         ("weighted average [unit price|MEASURE]", 'makes use of "weighted"'),
     ],
 )

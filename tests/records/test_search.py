@@ -1,5 +1,7 @@
 """The search over records: its rough results, its ranker, and what bars its readings."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -66,6 +68,7 @@ def test_the_likeliest_result(question, right):
     [
         ("total gold in the south", 29, 'use of "south"'),
         ("total gold of those not in the south", 12, 'use of "not"'),
+        ("total gold by region", 29, 'use of "region"'),
         ("total of the average age in the north", 71, "does not add up"),
         ("total silver in the north", 7, '"DNF"'),
     ],
@@ -83,7 +86,7 @@ def test_reports_and_long_tables_are_not_searched():
 
 
 def test_the_ranker_learns_from_answers_alone():
-    asked = [(f"who trails {a[1]}", b[1]) for a, b in zip(ROWS[1:], ROWS[2:], strict=False)]
+    asked = [(f"who trails {a[1]}", b[1]) for a, b in pairwise(ROWS[1:])]
     examples = [Example("", MEDALS, question, None, answers=(a,)) for question, a in asked]
     *taught, unseen = searcher.lessons(examples)
     assert unseen.right[np.argmax(searcher.fit(taught).probabilities(unseen.slate))]

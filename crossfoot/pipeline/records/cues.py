@@ -90,6 +90,9 @@ def corrected(said: Said, free: Collection[str], *, has_number: bool, has_noun: 
         task = task._replace(answer=Answer.TRUTH)
     if opening == ["how", "many"] and task.answer is not Answer.LIST:
         task = task._replace(answer=Answer.NUMBER, manner=Manner.COUNTED)
+    is_listed = opening[0] == "list" or opening == ["what", "are"]
+    if is_listed and task.gather is Gather.DISTINCT and not has(stems("number count")):
+        task = task._replace(answer=Answer.LABEL, gather=Gather.LABELS, manner=Manner.PLAIN)
     sides = [word.stem for word in said.words if word.stem in ACTUAL | PLANS]
     if has(frozenset({"minus", "less"})) and "than" not in free and len(sides) > 1:
         task = task._replace(lean=Lean.HIGH if sides[0] in ACTUAL else Lean.LOW)

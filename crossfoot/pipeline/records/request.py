@@ -1,5 +1,6 @@
 """One way of linking a question to some records, sorted into what is measured and what is kept."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -35,6 +36,7 @@ _NEGATING = frozenset(
     {"not", "no", "non", "never", "without", "didn", "isn", "aren", "don", "wasn"}
 )
 _EXCEPTING = stems("except excluding excl besides")
+_OF_COLUMNS = re.compile(r"\b(?:many|(?:number|count) of) columns\b", re.IGNORECASE)
 _RELATIVE = frozenset({"last", "this", "past", "previous", "current", "next"})
 _MEASURING = (Role.MEASURE, Role.BASE, Role.TESTED, Role.ROWS, Role.NOUN, Role.ASKING)
 _BOUNDS = {Test.BEYOND: ("above", "below"), Test.REACHES: ("at_least", "at_most")}
@@ -74,6 +76,8 @@ class Request:
         self.periods: list[AskedPeriod] = []
         self.step: Kind | None = None
         self.bounds: list[Bound] = []
+        if _OF_COLUMNS.search(said.frame.text):
+            raise Refusal("No step counts columns. 'crossfoot show' lists them.")
         self._periods()
         compared = self._compared()
         self._correct_task()

@@ -145,7 +145,7 @@ class _Maker:
                     yield replace(found, promise=0.3)
 
     def negated(self, kept: Condition) -> Condition:
-        filters = (*kept.filters[:-1], replace(kept.filters[-1], operation="drop"))
+        filters = (*kept.filters[:-1], _dropping(kept))
         compared = kept.column.figured | kept.column.blank if filters[:-1] else self._sheet.every
         rows = compared & ~kept.rows
         found = self._made("drop", "negated", kept.column, filters, rows, kept.words)
@@ -179,8 +179,7 @@ class _Maker:
             return None
         if operation == "keep":
             rows = mask_of(n for n in self._all if own.values[n] == value) & ~anchor.rows
-            texts = dict.fromkeys(anchor.column.texts[n] for n in bits(anchor.rows))
-            filters += (keeping(anchor.column.field, list(texts), "drop"),)
+            filters += (_dropping(anchor),)
         elif isinstance(value, float) and not (own is anchor.column and own.figured & anchor.rows):
             rows = _passing(own, operation, value)
         else:
@@ -219,6 +218,11 @@ class _Maker:
         promise = words.bit_count() + self._asked.coverage[own] / 2
         promise -= 0.5 * (manner in ("word", "ordinal"))
         return Condition(own, operation, filters, rows, words, (part,), promise)
+
+
+def _dropping(kept: Condition) -> Filter:
+    texts = dict.fromkeys(kept.column.texts[n] for n in bits(kept.rows))
+    return keeping(kept.column.field, list(texts), "drop")
 
 
 def _are_rivals(one: Condition, two: Condition) -> bool:

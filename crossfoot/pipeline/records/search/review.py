@@ -14,6 +14,7 @@ from crossfoot.pipeline.objections import Review
 from crossfoot.pipeline.records import adding, cues
 from crossfoot.pipeline.records.nature import (
     ADDING,
+    EMPTY,
     Nature,
     gaps_in,
     nature_of,
@@ -67,6 +68,7 @@ class SearchReview(Review):
         named = [link.words for link in asked.links if link.manner in ("exact", "loose")]
         named = [own for own in named if own & asked.content]
         named += [own.words for own in asked.numerals if own.value != 1 or own.manner == "digits"]
+        named += self._named_columns()
         periods = (p for p in asked.question.periods if p.kind is Kind.NAMED)
         named += [asked.within(p.start, p.end) for p in periods if p.when.month or p.when.quarter]
         yield from (asked.text(own) for own in named if own and not own & used)
@@ -80,6 +82,13 @@ class SearchReview(Review):
             is_lost = (stem in NEGATING and not is_negated) or (stem == "or" and not is_either)
             if is_lost or stem in _QUOTIENTS:
                 yield word
+
+    def _named_columns(self) -> Iterator[int]:
+        """But for those that only say what the rows are, as "games" does beside a column "Game"."""
+        for column, words in self._asked.names.items():
+            is_a_key = column.variety == "unique" and nature_of(column.field) is Nature.NAME
+            if self._asked.coverage[column] == 1 and not (is_a_key or column.name <= EMPTY):
+                yield words
 
     def _passed_over(self) -> str | None:
         """A member that has no figure or no date might have changed the result."""
