@@ -132,12 +132,12 @@ class Asked:
                 if run & self.content or coverage == 1:
                     groups[column, run][text] = coverage
         for (column, run), texts in groups.items():
-            exact = [text for text, coverage in texts.items() if coverage == 1]
+            exact = self._in_order([text for text, share in texts.items() if share == 1], run)
             wider = [c for c, other in groups if other != run and other & run == run]
             if column in wider or (wider and not exact):
                 continue
-            every = [t for (c, t), own in touched.items() if c is column and own & run == run]
-            exact, every = self._in_order(exact, run), self._in_order(every, run)
+            holding = [t for (c, t), own in touched.items() if c is column and own & run == run]
+            every = self._in_order(holding, run)
             if exact:
                 is_loose = any(self.stems[n] not in meant[n] for n in bits(run))
                 yield Link(column, run, exact, "loose" if is_loose else "exact", 1)

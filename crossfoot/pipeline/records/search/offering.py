@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from statistics import fmean
 
 from crossfoot.document.model import Cell, Document
 from crossfoot.executor.terms import program_of
@@ -92,8 +91,6 @@ def _features(
     yield "nothing", search.nothing
     yield "not found", outcome not in search.chances
     yield "yes or no", isinstance(reading.trace.value, bool)
-    yield "untidy table", fmean(own.is_untidy for own in search.asked.sheet.columns)
-    yield "from single cells", bool(reading.review.printings)
     if review := reviews.get(outcome):
         yield "objection", bool(review.objection)
         yield "on other columns", not _columns(reading.trace) <= _columns(review.trace)
@@ -111,8 +108,6 @@ def _features(
     yield "ranked by a guess", bool(choice.by and not asked.names[choice.by])
     yield "rows", math.log(max(len(choice.rows), 1)) / 2
     yield "by part of a text", any(c.promise < c.words.bit_count() for c in choice.conditions)
-    yield "untidy condition", any(each.column.is_untidy for each in choice.conditions)
-    yield "untidy answer", any(column.is_untidy for column in columns)
     yield "a list", len(outcome) > 1
     yield "nil", outcome == {0}
     unread = (c for c, share in asked.coverage.items() if share > 0.4 and c.is_unread)

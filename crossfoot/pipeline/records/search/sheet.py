@@ -83,12 +83,6 @@ class Column:
         """Whether it has figures that no step can get at, as in "451 m" or "W 3-1"."""
         return self.type is Type.TEXT and "9" in self.shape
 
-    @property
-    def is_untidy(self) -> bool:
-        """Whether it was written to be read, and not to be worked on."""
-        is_mixed = (self.figured | self.blank).bit_count() < len(self.texts)
-        return self.is_unread or (self.is_numeric and is_mixed)
-
     @cached_property
     def trend(self) -> str:
         own: list[float] = [n for n in (self.days if self.is_dated else self.figures) if n]
