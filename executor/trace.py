@@ -221,7 +221,16 @@ class TracedStep:
         """A long set is cut short."""
         if self.members is not None:
             return _listed(self.members, _SHOWN_MEMBERS)
+        if self._is_a_year:
+            return str(self.value)
         return _display(self.quantity) if self.quantity else display(self.value)
+
+    @property
+    def _is_a_year(self) -> bool:
+        """Whether it only picks out a bare figure such as 2010, which takes no comma."""
+        picks = self.operation in ("lookup", "only", "min", "max") and not (self.unit or self.scale)
+        written = (source.item.raw for source in self.sources)
+        return picks and self.value in range(1800, 2101) and str(self.value) in written
 
     @property
     def text(self) -> str:
