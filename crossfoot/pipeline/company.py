@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import PurePath
 
 from crossfoot.document.model import Document
-from crossfoot.question.frame import Frame, Subject
+from crossfoot.question.frame import LISTS, Frame, Subject
 from crossfoot.question.roles import Role, Span
 from crossfoot.question.task import Across, Answer, Gather, Join, Task
 from crossfoot.question.words import resembles, stems, words
@@ -109,6 +109,12 @@ def _with_whole_labels(frame: Frame, document: Document) -> Frame:
     """ "Data Center and AI" is one name where a row has it, and two where none does."""
     spans = list(frame.spans)
     named = [n for n, span in enumerate(spans) if span.role in _LISTED]
+    is_several = frame.task.join is Join.SUM or frame.task.across is Across.NAMED
+    for at in named if is_several and len(frame.subjects) == 1 else ():
+        own = spans[at]
+        if len(names := LISTS.split(own.text)) > 1 and not _labels(document, stems(own.text)):
+            parts = (Span(own.role, n, own.start + own.text.index(n)) for n in names if stems(n))
+            return replace(frame, spans=(*spans[:at], *parts, *spans[at + 1 :]))
     for first, last in sorted(combinations(named, 2), key=lambda pair: pair[0] - pair[1]):
         text = frame.question.text[spans[first].start : spans[last].end]
         role = spans[first].role

@@ -6,7 +6,8 @@ Formulas of the glossary and of the question itself are quantities like any othe
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from crossfoot.document.model import Document, Period
 from crossfoot.executor.terms import Term, node, program_of, value_of
@@ -15,9 +16,12 @@ from crossfoot.pipeline.gathering import Gatherer
 from crossfoot.pipeline.linking import Linker
 from crossfoot.pipeline.operands import Operands
 from crossfoot.pipeline.periods import Asked, Pair
+from crossfoot.pipeline.records.cues import AVERAGING
 from crossfoot.pipeline.series import Series, combined
+from crossfoot.pipeline.wording import labels_of
 from crossfoot.question.frame import Frame
-from crossfoot.question.task import Across, Answer, Join, Lean, Manner, Move, Test
+from crossfoot.question.roles import Role
+from crossfoot.question.task import Across, Answer, Gather, Join, Lean, Manner, Move, Test
 from crossfoot.question.words import stems
 
 _ONE = Constant("1")
@@ -43,6 +47,11 @@ class Composer:
         task = self._task
         if task.manner is Manner.FREE or task.answer is Answer.PROSE:
             return
+        if self._is_a_printed_average():
+            plain = replace(
+                self._frame, task=task._replace(across=Across.NOTHING, gather=Gather.NONE)
+            )
+            yield from islice(Composer(self._document, plain, self._linker).programs(), 1)
         for series, left_out in Operands(self._document, self._frame, self._linker):
             self._periods = []
             try:
@@ -52,6 +61,15 @@ class Composer:
             if term:
                 periods = list(dict.fromkeys(self._periods))
                 yield Composed(program_of(term), series, periods, self._frame)
+
+    def _is_a_printed_average(self) -> bool:
+        """ "Average headcount" names no members, and a line may be called just that."""
+        frame, task = self._frame, self._task
+        is_bare = (task.across, task.gather) == (Across.MEMBERS, Gather.AVERAGE) and not task.test
+        if not is_bare or frame.said(Role.NOUN, Role.ROWS) or len(frame.subjects) != 1:
+            return False
+        links = self._linker.links(frame.subjects[0])[:1]
+        return any(stems(" ".join(labels_of(link.printing))) & AVERAGING for link in links)
 
     def _term(self, series: Sequence[Series], left_out: Sequence[int]) -> Term | None:
         task = self._task

@@ -4,10 +4,12 @@ A question is read into a frame once. Everything after that, from retrieval to t
 the frame.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 
 from crossfoot.document.model import Figure
 from crossfoot.document.scales import Note, read_note
@@ -20,6 +22,7 @@ from crossfoot.question.periods import AskedPeriod, asked_periods, rank_in
 from crossfoot.question.roles import NAMING, Role, Span
 from crossfoot.question.task import Across, Join, Task
 
+LISTS = re.compile(r"\s*(?:\b(?:and|or|plus)\b|[&+,])\s*", re.IGNORECASE)
 SURE = 0.5
 """A sense with this probability is taken to be the one meant."""
 
@@ -98,7 +101,10 @@ class Frame:
         if not spans:
             whole = self._subject(self.said(Role.MEASURE))
             return [whole.within(*members)] if members else []
-        bases = [self._subject([span]).within(*members) for span in spans]
+        # "Of investments at fair value" is one base, though a small word parts its name.
+        gaps = (self.question.text[a.end : b.start] for a, b in pairwise(spans))
+        is_one = self.task.join and not any(map(LISTS.search, gaps))
+        bases = [self._subject(own).within(*members) for own in ([spans] if is_one else zip(spans))]
         if not members and self.subjects and bases[0].sense == self.subjects[0].sense is not None:
             # "Europe revenue as a share of revenue": the scope cannot be on both sides.
             return [replace(base, scope=()) for base in bases]

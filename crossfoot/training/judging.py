@@ -69,7 +69,7 @@ def trials(model: Model, source: str, examples: Iterable[Example]) -> list[Trial
 
 def is_right(trace: Trace, gold: Trace) -> bool:
     if isinstance(gold.value, Fraction) and isinstance(trace.value, Fraction):
-        ours, theirs = (each.value * (each.scale or 1) for each in (trace, gold))  # type: ignore[operator]
+        ours, theirs = trace.value * (trace.scale or 1), gold.value * (gold.scale or 1)
         if gold.unit == "percent" and gold.steps[-1].operation == "lookup":
             # A ratio that was worked out is right if the report prints it rounded.
             unit = last_place(gold.steps[-1].operands[0], gold.steps) * (gold.scale or 1)

@@ -215,3 +215,14 @@ def test_a_month_with_no_year_is_that_month_of_every_year():
     assert (
         composed(table, "most {acres} in {period:June}", Across.PERIODS, Gather.EXTREME).value == 7
     )
+
+
+def test_names_that_the_frame_parted_or_ran_together():
+    share = composed(REGIONS, "{North} as a share of {base:total} of the {base:sales}", Join.SHARE)
+    assert share.value == F(50, 159)
+    assert composed(REGIONS, "{member:North and West} {sales} together", Join.SUM).value == 59
+
+
+def test_an_average_that_is_printed_is_looked_up():
+    table = [["", "2024"], ["Stores", "12"], ["Employees (average)", "410"], ["Vans", "31"]]
+    assert composed(table, "average {employees}", Across.MEMBERS, Gather.AVERAGE).value == 410
