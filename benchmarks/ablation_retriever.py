@@ -1,21 +1,21 @@
-"""What the retriever's encoder contributes: none, an untrained one, and the shipped one.
+"""What MGCC's contrast adds to the retriever's encoder: paired runs from the base encoder.
 
-    python benchmarks/ablation_retriever.py data
+    python benchmarks/ablation_retriever.py data filings
 
-Each gets a new scorer, trained on the same examples from the same weights. A question counts if all
+The encoder is either left as it was pretrained, or trained by contrast. Each gets a new scorer, and
+those of one seed start from the same weights and see the same examples. A question counts if all
 its gold operands are among the five best cells and sentences.
 """
 
-import argparse
 import tempfile
-from concurrent.futures import Executor
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 
-import numpy as np
 import torch
-from ablation_generator import GROUPS, MIX, interval, log
+from ablation_generator import SEEDS, arguments, log, measured, table
 
 from crossfoot.datasets.example import Example, Examples
 from crossfoot.modeling.encoder import pretrained
@@ -26,69 +26,67 @@ from crossfoot.retriever.model import Scorer, TextEncoder
 from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
 from crossfoot.training import corpus, stages
-from crossfoot.training.assessment import DEV_FILES
 from crossfoot.training.loop import fit, workers
 from crossfoot.training.networks import Networks
 from crossfoot.training.prepared import Prepared, operands_of
 from crossfoot.training.recipe import Recipe
 
 BEST = 5
+DISTINCT = 1500
+"""A scorer's examples, each of which it sees `EPOCHS` times."""
 EPOCHS = 5
+MOST_MEASURED = 600
 
 
-def found(retriever: Retriever, examples: list[Example], pool: Executor) -> np.ndarray:
-    def one(example: Example) -> bool:
-        model = load_model()
-        frame = model.reader.read(example.question, model.glossary)
-        best = [r.item for r in retriever.rank(example.document, frame)[:BEST]]
-        return all(any(item in best for item in each) for each in operands_of(example))
+def is_found(retriever: Retriever, prepared: Prepared, example: Example) -> bool:
+    found = prepared.candidates(example)
+    best = [each.item for each in retriever.ranked(found)[:BEST]] if found else []
+    return all(any(item in best for item in each) for each in operands_of(example))
 
-    return np.array(list(pool.map(one, examples)), float)
+
+def run(
+    sources: Mapping[str, Examples],
+    questions: Mapping[str, Sequence[Example]],
+    recipe: Recipe,
+    contrast: bool,
+) -> dict[str, list[bool]]:
+    torch.manual_seed(recipe.seed)
+    model, headers = load_model(), TextEncoder(pretrained(recipe.retriever_base))
+    scorer = Scorer(headers.encoder.shape.width)
+    networks = replace(Networks.from_folder(SHIPPED), headers=headers, scorer=scorer)
+    drawn = corpus.Corpus(sources, recipe.shares, recipe.seed)
+    few = {name: Examples(name) for name in sources}
+    for name, example, _ in drawn.draw(0, DISTINCT):
+        few[name].kept.append(replace(example, look_ups=()))
+    with tempfile.TemporaryDirectory() as folder, workers() as pool:
+        learn = partial(fit, folder=Path(folder), pool=pool, report=log)
+        if contrast:
+            learn(stages.encoder_stage(networks, drawn, recipe))
+        vectors = Vectors(networks.tokenizer, Graph(networks.headers_graph(), 1), 1_000_000)
+        prepared = Prepared(model.reader, vectors, model.glossary)
+        examples = corpus.Corpus(few, recipe.shares, recipe.seed)
+        learn(stages.scorer_stage(networks, prepared, examples, recipe))
+    retriever = Retriever(vectors, Graph(networks.scorer_graph(), 1))
+    return {n: [is_found(retriever, prepared, e) for e in own] for n, own in questions.items()}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--examples", type=int, default=3000, help="distinct ones, for a scorer")
-    args = parser.parse_args()
-    recipe = Recipe(args.data, shares=MIX, scorer_examples=EPOCHS * args.examples)
-    sources = {
-        name: Examples(name, Random(0).sample(source.kept, args.examples * MIX[name] // 100))
-        for name, source in corpus.load(recipe, log).sources.items()
+    args = arguments(__doc__).parse_args()
+    recipe = Recipe(args.data, args.filings, encoder_examples=args.examples)
+    shares = {"finqa": 3, "hitab": 4, "multihiertt": 1, "authored-filings": 2}
+    shares = dict.fromkeys(recipe.shares, 0) | shares
+    recipe = replace(recipe, shares=shares, scorer_examples=EPOCHS * DISTINCT)
+    loaded = corpus.load(recipe, log)
+    questions = {
+        name: Random(0).sample(own, min(len(own), MOST_MEASURED))
+        for name, own in measured(loaded, recipe).items()
+        if name != "finqa"
     }
-    dev = {
-        group: [
-            case.gold
-            for name in names
-            for file in DEV_FILES[name][1]
-            for case in DEV_FILES[name][0](args.data / file)
-            if case.gold
-        ]
-        for group, names in GROUPS.items()
-    }
-    shipped = Networks.from_folder(SHIPPED)
-    untrained = replace(shipped, headers=TextEncoder(pretrained(recipe.retriever_base)))
-    width = shipped.headers.encoder.shape.width
-    encoders = {
-        "lexical only": lambda tokens: [np.zeros((len(tokens), width), np.float32)],
-        "untrained encoder": Graph(untrained.headers_graph(), 1),
-        "contrastive training": Graph(shipped.headers_graph(), 1),
-    }
-    lexical: dict[str, np.ndarray] = {}
-    for name, encode in encoders.items():
-        torch.manual_seed(0)
-        networks = replace(shipped, scorer=Scorer(width))
-        vectors = Vectors(shipped.tokenizer, encode, 1_000_000)
-        examples = corpus.Corpus(sources, MIX, 0)
-        with tempfile.TemporaryDirectory() as folder, workers() as pool:
-            prepared = Prepared(load_model().reader, vectors, load_model().glossary)
-            stage = stages.scorer_stage(networks, prepared, examples, recipe)
-            fit(stage, Path(folder), pool, log)
-            retriever = Retriever(vectors, Graph(networks.scorer_graph(), 1))
-            for group, questions in dev.items():
-                own = found(retriever, questions, pool)
-                against = interval(own - lexical.setdefault(group, own))
-                print(f"| {group} ({len(own)}) | {name} | {100 * own.mean():.1f} | {against} |")
+    runs = [
+        [run(loaded.sources, questions, replace(recipe, seed=seed), contrast) for seed in SEEDS]
+        for contrast in (False, True)
+    ]
+    table({name: [[each[name] for each in own] for own in runs] for name in questions})
 
 
 if __name__ == "__main__":

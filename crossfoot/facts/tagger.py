@@ -5,6 +5,7 @@ One hidden layer for lines and one for prose feed the same outputs. It needs onl
 """
 
 import json
+import zlib
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import lru_cache
@@ -12,7 +13,7 @@ from io import BytesIO
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -172,7 +173,12 @@ def _softmax(logits: Floats) -> Floats:
 def packed(arrays: Mapping[str, Any], concepts: Concepts) -> bytes:
     file = BytesIO()
     text = np.frombuffer(json.dumps(asdict(concepts)).encode(), np.uint8)
-    np.savez(file, concepts=text, **arrays)
+    with ZipFile(file, "w") as archive:
+        for name, array in {"concepts": text, **arrays}.items():
+            # The word vectors hardly shrink, and would be slow to inflate.
+            archive.compression = ZIP_STORED if name == "vectors" else ZIP_DEFLATED
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array)
     return file.getvalue()
 
 
@@ -187,7 +193,7 @@ def _load(path: Path, written: int) -> Tagger:
     try:
         with np.load(path, allow_pickle=False) as arrays:
             return Tagger(dict(arrays))
-    except (OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile) as error:
+    except (OSError, zlib.error, EOFError, ValueError, KeyError, TypeError, BadZipFile) as error:
         raise CrossfootError(
             f"The tagger in {path} is damaged, or is of another release. "
             "Copy the whole folder again, train it again, or reinstall Crossfoot."

@@ -92,7 +92,7 @@ def write_folder(path: Path, files: Mapping[str, bytes], facts: Mapping[str, Any
     checksums = {name: _checksum(content) for name, content in files.items()}
     manifest = {**facts, "format": FORMAT, "checksums": checksums}
     manifest["checksum"] = _manifest_checksum(manifest)
-    (path / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+    (path / MANIFEST).write_text(json.dumps(manifest, indent=0) + "\n", encoding="utf-8")
 
 
 def _manifest_checksum(manifest: Mapping[str, Any]) -> str:

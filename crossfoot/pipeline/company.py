@@ -137,7 +137,8 @@ def _is_its_own(span: Span, said: frozenset[str], document: Document, file: str)
     letters = re.sub(r"[\W_]", "", span.text.lower().removesuffix("'s"))
     if letters.upper() in company.tickers or (is_company and not said):
         return True
-    for name in (*company.names, *[file] * is_company):
+    names_the_file = letters == re.split(r"[\W_]+", file.lower())[0]
+    for name in (*company.names, *[file] * (is_company or names_the_file)):
         own = stems(name.replace("_", " ")) - LEGAL_FORMS
         first, joined = re.split(r"[\W_]+", name.lower())[0], re.sub(r"[\W_]", "", name.lower())
         # "Pacific" alone may be a region, but "Union Pacific" is not.

@@ -31,7 +31,9 @@ def in_turn(hearer: Hearer, document: Document, frame: Frame, after: Answer | No
     if not turns:
         answer = routed(hearer, document, frame)
         return replace(answer, turns=(_turn(with_company(document, frame), answer),))
-    follow_up = FollowUp(with_company(document, frame), turns, hearer.common)
+    follow_up = FollowUp(
+        with_company(document, _with_a_subject(hearer, frame)), turns, hearer.common
+    )
     asked = cache(lambda: _asked(hearer, document, follow_up))
     move, chance = _chosen(follow_up, document, lambda: _turn(*asked()).value, hearer.usual)
     if move is ASK:
@@ -47,6 +49,14 @@ def in_turn(hearer: Hearer, document: Document, frame: Frame, after: Answer | No
     else:
         answer = replace(answer, notes=(f"Understood as: {answer.question}", *answer.notes))
     return replace(answer, document=document, turns=(*turns, turn)[-MOST_TURNS:])
+
+
+def _with_a_subject(hearer: Hearer, frame: Frame) -> Frame:
+    """ "As a share of sales?" has none, and is read more surely with "that" before it."""
+    if not frame.text.lower().startswith("as "):
+        return frame
+    whole = hearer.read(f"that {frame.text}")
+    return whole if whole.clarity > frame.clarity else frame
 
 
 def corrected(answer: Answer | None, trace: Trace) -> Answer:

@@ -25,7 +25,7 @@ from crossfoot.pipeline.wording import Fit, fit, labels_of
 from crossfoot.question.frame import SURE, Frame, Subject
 from crossfoot.question.overlap import Matcher
 from crossfoot.question.roles import Role
-from crossfoot.question.task import Across, Answer, Gather, Manner, Move
+from crossfoot.question.task import Across, Answer, Gather, Lean, Manner, Move, Test
 from crossfoot.question.words import stems
 
 _WANTED = {
@@ -36,6 +36,7 @@ _WANTED = {
     Answer.PROSE: "an explanation",
 }
 _GATHERING = {"add", "sum", "average", "median", "min", "max", "argmax", "argmin", "set", "count"}
+_BOUNDS = {"above": Lean.HIGH, "at_least": Lean.HIGH, "below": Lean.LOW, "at_most": Lean.LOW}
 _SHARES = stems("percent cent points")
 _ENDS = HIGH | LOW | stems("high low upper lower top bottom range")
 _MOST_FITTED = 12
@@ -194,6 +195,9 @@ class Review:
         for figure in frame.figures:
             if abs(figure.value) not in literals | printed:
                 return f'No reading makes use of "{figure.raw}".'
+        bounds = {_BOUNDS[step.operation] for step in steps if step.operation in _BOUNDS}
+        if frame.task.test in (Test.BEYOND, Test.REACHES) and bounds - {frame.task.lean}:
+            return "No reading tests the figures in the direction that the question does."
         if frame.rank and frame.rank not in literals:
             return f"No reading makes use of {quoted(frame.texts(Role.RANK))}."
         years = {period.fiscal_year or period.year for period in self.time.periods}

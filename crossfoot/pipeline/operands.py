@@ -76,7 +76,8 @@ class Operands:
             self._quantities.known(Subject(s.name)).sense
             for s in slots(named[0].recipes[0].expression)
         }
-        return all(base.sense in terms - {None} for base in self._frame.bases)
+        # In "the liabilities to equity ratio", the base may be taken for the ratio's own name.
+        return all(base.sense in {*terms, named[0].name} - {None} for base in self._frame.bases)
 
     def _shares(self, subjects: Sequence[Subject]) -> list[Series]:
         frame, quantities = self._frame, self._quantities

@@ -52,6 +52,8 @@ class Quantities:
             for name in (subject.text, subject.name)[bool(scope) :][:1]:
                 if named := glossary.formula(name):
                     return named, replace(subject, name=name, scope=scope)
+        if glossary.concept(subject.name):
+            return None
         if named := glossary.formulas.get(subject.sense or ""):
             return named, subject
         for term in () if subject.sense else glossary.find(words(subject.name)):

@@ -21,11 +21,11 @@ from crossfoot.pipeline.model import Model
 from crossfoot.pipeline.readings import result_of
 from crossfoot.training.corpus import AUTHORED
 
-PRECISION = 0.98
-"""The default threshold is the lowest that gives this, with a standard error to spare.
+PRECISIONS = {AUTHORED[0]: 0.98, "records": 0.97, "wtq": 0.85}
+"""The default threshold is the lowest that gives all of these, with a standard error to spare.
 
-It is measured on the authored questions about the filings that were set aside. Generated ones are
-made to be far harder than people's, and their labels are less sure.
+On filings it goes by the authored questions. Generated ones are made to be far harder than
+people's, and their labels are less sure.
 """
 UNITS = 12
 NETWORKS = 5
@@ -91,10 +91,16 @@ def fit_judge(
             best = int(np.argmax(confidences))
             if not trial.barred[best]:
                 judged.setdefault(trial.source, []).append((confidences[best], trial.right[best]))
-    on_filings = judged.get(AUTHORED[0]) or [each for own in judged.values() for each in own]
-    error = (PRECISION * (1 - PRECISION) / len(on_filings)) ** 0.5
-    threshold = np.ceil(100 * max(threshold_for(on_filings, PRECISION + error) or 1, 0.5)) / 100
+    wanted = {name: PRECISIONS[name] for name in judged if name in PRECISIONS}
+    wanted = wanted or dict.fromkeys(judged, max(PRECISIONS.values()))
+    needed = (_needed(judged[name], precision) for name, precision in wanted.items())
+    threshold = np.ceil(100 * max([0.5, *needed])) / 100
     return replace(_fitted(tried, seed), threshold=float(threshold)), judged
+
+
+def _needed(fared: Sequence[tuple[float, bool]], precision: float) -> float:
+    error = (precision * (1 - precision) / len(fared)) ** 0.5
+    return threshold_for(fared, precision + error) or 1
 
 
 def _fitted(tried: Sequence[Trial], seed: int) -> Judge:

@@ -37,7 +37,7 @@ def test_a_sentence_is_found():
 
 
 def test_the_last_row_of_a_long_table_is_found_and_few_are_encoded():
-    rows = [[f"Account {n}", n, n + 1] for n in range(5000)]
+    rows = [[f"Account {n}", n, n + 1] for n in range(3000, 8000)]
     ledger = to_document([["", "2024", "2023"], *rows, ["Insurance", 946, 811]], None)
     shortlist = index_of(ledger).shortlist(read("insurance in 2023"), ledger.facts)
     assert len(shortlist.rows) <= MOST_ROWS + MOST_BY_CONCEPT

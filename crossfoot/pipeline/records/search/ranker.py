@@ -113,9 +113,10 @@ class Ranker:
         return slate.candidates.sums(parts) + slate.choices.sums(parts)[slate.chosen]
 
     def save(self, path: Path) -> None:
-        """The pairs' weights are kept in eight bits."""
+        """The pairs' weights are kept in eight bits, and the faintest not at all."""
         step = np.abs(self.crossed).max(keepdims=True) / 127
         crossed, plain = np.rint(self.crossed / step).astype(np.int8), self.plain.astype(np.float16)
+        crossed[np.abs(crossed) <= 2] = 0
         np.savez_compressed(path, names=self.names, plain=plain, crossed=crossed, step=step)
 
 
