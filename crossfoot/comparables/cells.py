@@ -13,11 +13,13 @@ from crossfoot.executor.trace import Trace
 from crossfoot.explain.uses import source_place, source_words
 from crossfoot.explain.words import period_words
 from crossfoot.facts.model import Quantity
+from crossfoot.pipeline.minorities import attributed
 from crossfoot.pipeline.periods import in_words
 from crossfoot.pipeline.result import Answer
 
 
 def cell_record(answer: Answer) -> Record:
+    answer = attributed(answer)
     document, trace = answer.document, answer.trace
     period = max(answer.periods, key=_lateness, default=None)
     names = document.facts.company.names if document else ()

@@ -9,9 +9,10 @@ from crossfoot.document.model import Document
 from crossfoot.pipeline.executing import in_asked_scale
 from crossfoot.pipeline.features import Features
 from crossfoot.pipeline.judge import Judge
+from crossfoot.pipeline.minorities import counterpart
 from crossfoot.pipeline.objections import quoted
 from crossfoot.pipeline.proposals import Proposals
-from crossfoot.pipeline.readings import Reading
+from crossfoot.pipeline.readings import Reading, result_of
 from crossfoot.pipeline.result import Alternative, Answer
 from crossfoot.question import task
 from crossfoot.question.frame import SURE, Frame
@@ -46,6 +47,9 @@ def decide(hearing: Hearing, judge: Judge, min_confidence: float | None) -> Answ
         return Answer.not_found(reason, document, **shared)
 
     (best, confidence), trace = ranked[0], shown[0].trace
+    if other := counterpart(best.trace, frame):
+        alike = (p for each, p in ranked[1:] if result_of(each.trace) == result_of(other.trace))
+        confidence += sum(alike)
     absence = hearing.failure or (best.review.objection and _absence(hearing, best))
     if not absence and confidence < threshold:
         absence = _lacks_the_year(hearing) or _is_empty(hearing) or _lacks_the_words(best)
@@ -55,6 +59,7 @@ def decide(hearing: Hearing, judge: Judge, min_confidence: float | None) -> Answ
     notes = (
         [note for series in best.composed.series for note in series.notes] if best.composed else []
     )
+    notes += [other.note] if other else []
     shared |= {"alternatives": shown[1:]}
     shared["notes"] = tuple(dict.fromkeys(filter(None, (*notes, best.review.time.note, absence))))
     periods = tuple(best.review.time.periods)

@@ -143,7 +143,10 @@ class Retrieved:
         return [first, *(link for link in links if link is not first)] if first else links
 
     def _stated_first(self, links: list[Link]) -> list[Link]:
-        """A concept's line in a statement goes before another that says more than was asked."""
+        """A concept's line in a statement goes before another that says more than was asked.
+
+        So it does before a line of the notes whose tag says that it is something else.
+        """
         document, facts = self._document, self._document.facts
         if not links or not isinstance(cell := links[0].printing.item, Cell):
             return links
@@ -155,7 +158,10 @@ class Retrieved:
                 ours, theirs = (
                     fit(document, self._frame, k.subject, k.printing) for k in (own, top)
                 )
-                if theirs.unasked > ours.unasked == 0 and rivals[0].value != cell.value:
+                is_other = facts.meaning(cell).tagged and theirs.concept <= SURE
+                is_other = is_other and not facts.kind(cell.table).kind.is_statement
+                is_worse = is_other or theirs.unasked > ours.unasked == 0
+                if is_worse and rivals[0].value != cell.value:
                     return [own, replace(top, probability=1 - chance), *links[1:]]
         return links
 

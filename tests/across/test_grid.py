@@ -43,6 +43,25 @@ def test_a_period_and_a_scale_may_be_named():
     assert grid.rows[0].remarks == "revenue 2022: 12m to 2022-12-31"
 
 
+def test_net_income_is_the_company_s_own_share_and_the_other_line_is_named():
+    page = Path("peers/bramley.md")
+    shares = (
+        "| Net income | 188,960 | 161,319 |\n"
+        "| Less: net income attributable to noncontrolling interests | 8,460 | 7,019 |\n"
+        "| Net income attributable to Bramley Sensors Corporation | $180,500 | $154,300 |"
+    )
+    page.write_text(page.read_text().replace("| Net earnings | $188,960 | $161,319 |", shares))
+    measures = ["net income", "net margin", "consolidated net income"]
+    grid = crossfoot.grid([page], measures)
+    assert values(grid) == [[180500, 180500 / 1873412, 188960]]
+    assert 'On the line "Net income", it is $188,960 thousand.' in (
+        grid.rows[0].cells["net income"].notes
+    )
+    answer = crossfoot.ask(crossfoot.read(page), "What was net income in 2023?")
+    told = " ".join((answer.display, *answer.notes))
+    assert "161,319" in told and "154,300" in told
+
+
 def test_a_figure_that_stops_before_the_latest_period_is_left_out():
     page = Path("peers/bramley.md")
     page.write_text(page.read_text().replace("| 168,530 |", "| |"))
