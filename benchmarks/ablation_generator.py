@@ -82,7 +82,7 @@ def is_written(networks: Networks, model: Model, prepared: Prepared, example: Ex
         return False
     arrays = given.tokens, given.features, given.ties, given.views(), wanted.chosen, wanted.links
     tensors = [torch.from_numpy(array[None]) for array in arrays]
-    logits = networks.decoder(*networks.encoder(*tensors[:4]), *tensors[4:])[0].numpy()
+    logits = networks.decoder.at_once(*networks.encoder(*tensors[:4]), *tensors[4:])[0].numpy()
     best = np.where(wanted.allowed, logits, -np.inf).argmax(1)
     return bool(wanted.right[np.arange(len(best)), best].all())
 

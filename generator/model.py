@@ -4,13 +4,14 @@ import torch
 from torch import Tensor, nn
 
 from crossfoot.generator.choices import LINKS
+from crossfoot.generator.decoding import CACHED
 from crossfoot.generator.features import OFFSETS
 from crossfoot.generator.inputs import VIEWS, Tie
 from crossfoot.generator.symbols import MAX_LENGTH, SYMBOLS
 from crossfoot.modeling.encoder import MASKED, Attention, Dense, Encoder, perceptron
 
 HEADS = 8
-LAYERS = 2
+LAYERS = CACHED // 2
 TIE_GAIN = 10
 """Tie biases are stored divided by this, so that Adam's small steps move them far enough."""
 
@@ -98,19 +99,64 @@ class Decoder(nn.Module):
         pointers: Tensor,
         chosen: Tensor,
         links: Tensor,
+        read: Tensor,
+        written: Tensor,
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """One step of a search: logits (beams, 1, choices), and both caches with what is new.
+
+        They hold each layer's keys and values: `read` of the memory before the part that is
+        given, and `written` of all that was chosen but the last.
+        """
+        # memory: (1, m, width); pointers: (1, p, width); chosen: (beams, length)
+        # read: (1, n - m, CACHED, width); written: (beams, length - 1, CACHED, width)
+        choices = self._choices(pointers)
+        x = self._embedded(chosen, choices)[:, -1:]
+        reads, writes = [], []
+        for number, layer in enumerate(self.layers):
+            assert isinstance(layer, _DecoderLayer)
+            normed = layer.norms[0](x)
+            writes += _extended(written, number, layer.own, normed)
+            reads += _extended(read, number, layer.cross, memory)
+            x = x + layer.own.over(normed, *writes[-2:])
+            x = x + layer.cross.over(layer.norms[1](x), *reads[-2:])
+            x = x + layer.feed(layer.norms[2](x))
+        logits = self._logits(x, pointers, choices, links)
+        return logits, torch.stack(reads, 2), torch.stack(writes, 2)
+
+    def at_once(
+        self,
+        memory: Tensor,
+        pointers: Tensor,
+        chosen: Tensor,
+        links: Tensor,
         padding: Tensor | None = None,
     ) -> Tensor:
-        """Logits (batch, k, choices) for the last k positions, where k is that of `links`."""
-        # memory: (batch or 1, n, width); pointers: (batch or 1, p, width); chosen: (batch, length)
-        symbols = self.symbols.expand(pointers.shape[0], -1, -1)
-        choices = torch.cat([symbols, pointers.to(symbols.dtype)], 1)
+        """Logits (batch, length, choices) for every position of known programs."""
+        # memory: (batch, n, width); pointers: (batch, p, width); chosen: (batch, length)
+        choices = self._choices(pointers)
         steps = torch.arange(chosen.shape[1], device=chosen.device)
-        picked = chosen[..., None] == torch.arange(choices.shape[1], device=chosen.device)
-        x = picked.to(choices.dtype) @ choices + self.positions(steps)
-        causal = (steps[None] > steps[:, None]) * MASKED
+        x, causal = self._embedded(chosen, choices), (steps[None] > steps[:, None]) * MASKED
         for layer in self.layers:
             x = layer(x, causal, memory, padding)
-        x = self.norm(x[:, -links.shape[1] :])
-        prior = torch.cat([torch.zeros_like(symbols[..., :1]), self.is_operand(pointers)], 1)
+        return self._logits(x, pointers, choices, links)
+
+    def _choices(self, pointers: Tensor) -> Tensor:
+        symbols = self.symbols.expand(pointers.shape[0], -1, -1)
+        return torch.cat([symbols, pointers.to(symbols.dtype)], 1)
+
+    def _embedded(self, chosen: Tensor, choices: Tensor) -> Tensor:
+        steps = torch.arange(chosen.shape[1], device=chosen.device)
+        picked = chosen[..., None] == torch.arange(choices.shape[1], device=chosen.device)
+        return picked.to(choices.dtype) @ choices + self.positions.forward(steps)
+
+    def _logits(self, x: Tensor, pointers: Tensor, choices: Tensor, links: Tensor) -> Tensor:
+        x = self.norm(x)
+        nothing = torch.zeros_like(choices[:, : len(self.symbols), :1])
+        prior = torch.cat([nothing, self.is_operand(pointers)], 1)
         logits: Tensor = (self.query(x) * self._sharpness) @ choices.transpose(1, 2)
         return logits.float() + self.link.forward(x).gather(2, links) + prior.transpose(1, 2)
+
+
+def _extended(cache: Tensor, layer: int, attention: Attention, new: Tensor) -> list[Tensor]:
+    made = attention.key(new), attention.value(new)
+    return [torch.cat([cache[:, :, 2 * layer + n], own], 1) for n, own in enumerate(made)]

@@ -127,7 +127,7 @@ class Objective(nn.Module):
             given["tokens"], given["features"], given["ties"], given["views"], resting
         )
         padding = (given["ties"][:, None, :1] == Tie.PADDING.value) * MASKED
-        logits = self.decoder(memory, pointers, given["chosen"], given["links"], padding)
+        logits = self.decoder.at_once(memory, pointers, given["chosen"], given["links"], padding)
         everything = logits.masked_fill(~given["allowed"], MASKED).logsumexp(2)
         right = logits.masked_fill(~given["right"], MASKED).logsumexp(2)
         operands = functional.binary_cross_entropy_with_logits(

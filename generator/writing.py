@@ -8,11 +8,12 @@ from tokenizers import Tokenizer
 from crossfoot.document.evidence import Evidence
 from crossfoot.document.model import Document
 from crossfoot.generator.choices import Choices
+from crossfoot.generator.decoding import Decoding
 from crossfoot.generator.features import COLUMNS
 from crossfoot.generator.inputs import model_input
 from crossfoot.generator.search import Reading, search
 from crossfoot.generator.symbols import MAX_STEPS, SET_OPERATION_NAMES, vocabulary
-from crossfoot.modeling.graph import Floats, Graph, Ints
+from crossfoot.modeling.graph import Graph
 from crossfoot.question.frame import Frame
 
 KNOWS = {"features": list(COLUMNS), "operations": list(SET_OPERATION_NAMES), "steps": MAX_STEPS}
@@ -36,8 +37,5 @@ class Generator:
             given.ties[None],
             given.views()[None],
         )
-
-        def decode(chosen: Ints, links: Ints) -> Floats:
-            return self._decoder(memory, pointers, chosen, links)[0][:, 0]
-
+        decode = Decoding(self._decoder, memory, pointers)
         return search(Choices(given.pointers, self._symbols), decode)

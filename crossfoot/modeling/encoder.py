@@ -53,10 +53,13 @@ class Attention(nn.Module):
 
     def forward(self, x: Tensor, memory: Tensor, bias: Tensor | None) -> Tensor:
         # x: (batch, n, width); memory: (batch or 1, m, width); bias: (batch, heads, n, m)
+        return self.over(x, self.key(memory), self.value(memory), bias)
+
+    def over(self, x: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None = None) -> Tensor:
         query = self._split(self.query(x)) * self.size**-0.5
-        scores = query @ self._split(self.key(memory)).transpose(2, 3)
+        scores = query @ self._split(keys).transpose(2, 3)
         weights = (scores if bias is None else scores + bias.to(scores.dtype)).softmax(-1)
-        mixed = weights @ self._split(self.value(memory))
+        mixed = weights @ self._split(values)
         return self.output.forward(mixed.transpose(1, 2).flatten(2))
 
     def _split(self, x: Tensor) -> Tensor:

@@ -26,6 +26,10 @@ class Graph:
         self._session = _session(graph, threads or default_threads(), _fast_product_overflows())
         self._names = [entry.name for entry in self._session.get_inputs()]
 
+    @property
+    def inputs(self) -> int:
+        return len(self._names)
+
     def __call__(self, *inputs: NDArray[Any]) -> list[Floats]:
         outputs: list[Floats] = self._session.run(None, dict(zip(self._names, inputs, strict=True)))
         return outputs

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from crossfoot.datasets import taught
 from crossfoot.datasets.example import Example
 from crossfoot.datasets.synthetic.topics import asking_words, naming_words, senses
+from crossfoot.generator.decoding import CACHED
 from crossfoot.generator.features import SIZES
 from crossfoot.generator.inputs import VIEWS
 from crossfoot.generator.model import Decoder, EvidenceEncoder, decoder_width
@@ -159,8 +160,10 @@ class Networks:
             "pointers": (torch.zeros(1, 3, width), 2),
             "chosen": (_ints(2, 5), 2),
             "links": (_ints(2, 1, len(SYMBOLS) + 3), 3),
+            "read": (torch.zeros(1, 6, CACHED, width), 2),
+            "written": (torch.zeros(2, 4, CACHED, width), 2),
         }
-        return int8.export(self.decoder, inputs)
+        return int8.export(self.decoder, inputs, outputs=3)
 
 
 def load_grown(module: nn.Module, stored: Mapping[str, Tensor]) -> None:

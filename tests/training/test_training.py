@@ -10,6 +10,8 @@ import crossfoot
 from crossfoot.cli import main
 from crossfoot.datasets import saved
 from crossfoot.datasets.example import Examples
+from crossfoot.generator.decoding import Decoding
+from crossfoot.generator.symbols import SYMBOLS
 from crossfoot.modeling.encoder import pretrained
 from crossfoot.modeling.folder import SHIPPED, ModelFolder
 from crossfoot.modeling.graph import Graph
@@ -162,7 +164,8 @@ def test_model_inputs_are_identical_with_and_without_gold_labels(shipped, lesson
         assert torch.equal(labelled[name], bare[name])
 
 
-def test_the_shipped_weights_give_the_same_outputs_in_onnx_and_in_torch(shipped, lessons):
+@pytest.mark.parametrize("exported", [False, True])
+def test_the_shipped_weights_give_the_same_outputs_in_onnx_and_in_torch(shipped, lessons, exported):
     arrays, folder = batch_of(shipped, saved.examples(lessons).kept[3:4]), ModelFolder(SHIPPED)
     length = int((arrays["features"][0].sum(1) > 0).sum())
     inputs = (
@@ -173,10 +176,14 @@ def test_the_shipped_weights_give_the_same_outputs_in_onnx_and_in_torch(shipped,
     )
     steps = arrays["chosen"], arrays["links"]
     with torch.no_grad():
-        ours = shipped.decoder.eval()(*shipped.encoder.eval()(*inputs), *steps)
+        ours = shipped.decoder.eval().at_once(*shipped.encoder.eval()(*inputs), *steps)
         header, _ = shipped.headers.eval()(inputs[0])
     encoded = Graph(folder.read("encoder.onnx"))(*(array.numpy() for array in inputs))
-    (theirs,) = Graph(folder.read("decoder.onnx"))(*encoded, *(array.numpy() for array in steps))
+    graph = shipped.decoder_graph() if exported else folder.read("decoder.onnx")
+    decode, (chosen, links) = Decoding(Graph(graph), *encoded), (each.numpy() for each in steps)
+    theirs = np.stack(
+        [decode(chosen[:, : n + 1], links[:, n : n + 1]) for n in range(chosen.shape[1])], 1
+    )
     real = arrays["allowed"].any(2)
     one, other = (
         logits.masked_fill(~arrays["allowed"], -1e4).softmax(2)[real]
@@ -185,6 +192,18 @@ def test_the_shipped_weights_give_the_same_outputs_in_onnx_and_in_torch(shipped,
     assert (one - other).abs().max() < 0.05
     vector, _ = Graph(folder.read("headers.onnx"))(inputs[0].numpy())
     assert np.vdot(vector, header.numpy()) > 0.995
+
+
+def test_each_beam_goes_on_from_its_own_cache(shipped):
+    random, decoder = np.random.default_rng(0), shipped.decoder.eval()
+    memory, pointers = (random.normal(size=(1, n, 256)).astype(np.float32) for n in (9, 4))
+    decode = Decoding(Graph(shipped.decoder_graph()), memory, pointers)
+    for beams in ([[0]], [[0, 7], [0, 9]], [[0, 9, 5], [0, 7, 6], [0, 9, 8]]):
+        chosen = np.array(beams)
+        links = np.zeros((*chosen.shape, len(SYMBOLS) + 4), np.int64)
+        with torch.no_grad():
+            whole = decoder.at_once(*map(torch.from_numpy, (memory, pointers, chosen, links)))
+        assert np.abs(decode(chosen, links[:, -1:]) - whole[:, -1].numpy()).max() < 0.5
 
 
 def test_weights_survive_being_loaded_back_and_exported_again(tiny, tmp_path):
