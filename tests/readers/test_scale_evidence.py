@@ -2,6 +2,7 @@
 
 import pytest
 
+import crossfoot
 from crossfoot.document.scales import read_note
 from tests.readers.files import page
 
@@ -141,3 +142,16 @@ def test_a_note_beside_a_page_number_is_no_table(saved):
     foot = table(head=("Dollar amounts in millions except per share amounts.", "17"))
     document = saved("a.html", page(SALES, *[*PROSE, foot] * 4))
     assert (len(document.tables), scales(document, 1)) == (1, [10**6] * 2)
+
+
+def test_a_count_and_a_row_that_the_note_excepts_are_whole():
+    rows = [
+        ["($ in millions, except stores)", "2024", "2023"],
+        ["Revenue", "$4,680", "$4,152"],
+        ["Employees", "12,000", "11,900"],
+        ["Stores", "300", "295"],
+    ]
+    report = crossfoot.read("\n".join("\t".join(row) for row in rows).encode())
+    programs = "divide(T1!B2, T1!B3)", "divide(T1!B2, T1!B4)", "lookup(T1!B4)"
+    amounts = [crossfoot.execute(program, report).amount for program in programs]
+    assert amounts == [390_000, 15_600_000, 300]

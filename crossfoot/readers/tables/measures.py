@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from crossfoot.document.figures import is_nil
-from crossfoot.document.model import Figure
+from crossfoot.document.model import Figure, HeaderPath
 from crossfoot.document.scales import (
     MONEY,
     MOST_SHARES,
@@ -22,7 +22,7 @@ from crossfoot.readers.tables.context import Context
 from crossfoot.readers.tables.draft import Draft
 from crossfoot.readers.tables.entries import Entry
 from crossfoot.readers.tables.hints import DURATIONS, NO_HINT, PROPORTIONS, Hint, hint_of
-from crossfoot.readers.tables.labels import marks_in
+from crossfoot.readers.tables.labels import clean, marks_in
 from crossfoot.readers.tables.sections import Placed
 
 Measure = tuple[str | None, Fraction | None]
@@ -34,6 +34,7 @@ ZERO = Fraction(0)
 _RATE = re.compile(r"\b(?:rate|margin|yield|ratio|volatility|growth|percent\w*)s?\b|%", re.I)
 _IN_PERCENT = re.compile(r"\((?:in )?(?:%|per ?cent(?:ages?)?)(?:\)| of )|\bin per ?cent\b", re.I)
 _EXCEPTS_SHARES = re.compile(r"(?<!per )(?<!per-)(?<!per common )\bshares?\b")
+_LISTED = re.compile(r",|\b(?:and|for|data|amounts|number of)\b")
 _CENTS = re.compile(r"[.,]\d\d(?!\d)|\.\d{3}")
 
 
@@ -104,6 +105,7 @@ class Measurer:
         hint, hints, note = hint_of(item.names), self._hints[row.header], self._notes[row.header]
         if self._footnotes:
             hint = self._footnoted(hint, row.labels)
+        is_excepted = not hint.note.scale and _is_excepted(item.names, note)
         for entry in row.data:
             column = self._draft.column_of(entry)
             if entry.figure:
@@ -114,6 +116,8 @@ class Measurer:
                 yield entry, column, None, None, None
                 continue
             unit, scale = self._measure(entry, column, hint, hints[column], note)
+            if is_excepted and scale == note.scale and not (entry.figure and entry.figure.scale):
+                unit, scale = entry.figure.unit if entry.figure else None, ONE
             yield entry, column, value, unit, entry.source.scale or scale
 
     def _measure(self, entry: Entry, column: int, row: Hint, over: Hint, note: Note) -> Measure:
@@ -142,6 +146,15 @@ class Measurer:
         return money, note.scale
 
 
+def _is_excepted(names: HeaderPath, note: Note) -> bool:
+    """As the row "Stores" is from "in millions, except employees and stores"."""
+    if not (note.exceptions and note.scale and names):
+        return False
+    label = clean(names[-1]).lower().removesuffix("s")
+    listed = {each.strip().removesuffix("s") for each in _LISTED.split(note.exceptions)}
+    return label in listed - {""}
+
+
 def _deciding(row: Hint, column: Hint, figure: Figure | None, among_money: bool) -> Hint:
     """Of what the row and the column say, the one that fits the figure."""
     if column.kind == "amount":
@@ -167,7 +180,7 @@ def _not_money(hint: Hint, note: Note, figure: Figure | None) -> Measure:
         return hint.kind, hint.scale
     own = None if hint.note.unit or hint.note.exceptions else hint.note.scale
     if hint.kind == "count":
-        return None, own
+        return None, own or (ONE if note.money_only and note.scale else None)
     if stated := own or note.share_scale:
         return "shares", stated
     if note.scale is None:
