@@ -1,6 +1,6 @@
 """A grid of twelve measures scored against filings' own tags, and the cost of reading many at once.
 
-python benchmarks/across.py data/filings/dev --sample 20
+python benchmarks/across.py data/filings/dev
 """
 
 import argparse
