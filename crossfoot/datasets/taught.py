@@ -48,6 +48,18 @@ def glossary_of(examples: Iterable[Example]) -> dict[str, dict[str, Any]]:
     return {"terms": {label: list(own) for label, own in terms.items()}, "formulas": formulas}
 
 
+def wordings(example: Example) -> set[tuple[str, ...]]:
+    """A question is like it if it has all the stems of one of these: how it asks, whatever line it
+    names; or any new word; or else, where it only names a line, that name.
+    """
+    question = analyse(example.question)
+    said = {word.stem for word in question.subject or question.words}
+    paths = (text for cell in _cells(example) for text in (*cell.row_path, *cell.column_path))
+    labels = frozenset().union(*map(stems, paths))
+    asking = [stem for stem in said if not resembles(stem, labels)]
+    return {tuple(sorted(asking or said)), *((word.stem,) for word in _unknown(example))}
+
+
 def new_asking_words(examples: Iterable[Example]) -> set[str]:
     return {word.stem for each in examples if not _coined(each) for word in _unknown(each)}
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ _KNOWS_OF_FORMAT_1 = {
 SHIPPED = Path(__file__).parent.parent / "weights"
 MANIFEST = "manifest.json"
 TOKENIZER = "tokenizer.json"
+GENERAL = "general"
 
 
 class ModelError(CrossfootError):
@@ -64,6 +66,18 @@ class ModelFolder:
     def having(self, name: str) -> "ModelFolder":
         """This folder, or the package's if this one has no such file."""
         return self if name in self._checksums or self.path == SHIPPED else ModelFolder(SHIPPED)
+
+    def general(self) -> "ModelFolder":
+        """This folder; or if it was tuned on corrections alone, the one that it was tuned from."""
+        if "wordings" not in self.knows:
+            return self
+        return ModelFolder(self.path / GENERAL if self.knows.get(GENERAL) else SHIPPED)
+
+    def copy_to(self, path: Path) -> None:
+        path.mkdir(parents=True, exist_ok=True)
+        for file in self.path.iterdir():
+            if file.name in (MANIFEST, *self._checksums):
+                shutil.copyfile(file, path / file.name)
 
     def read(self, name: str) -> bytes:
         try:

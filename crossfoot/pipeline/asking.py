@@ -76,8 +76,9 @@ def hearer_for(
     loaded = load_model(model)
     if loaded.tagger and not document.reports:
         document = tagged_by(document, loaded.tagger)
+    terms = load_glossary(glossary, loaded.glossary)
     hearer = Hearer(
-        partial(loaded.reader.read, glossary=load_glossary(glossary, loaded.glossary)),
+        lambda text: loaded.for_question(text).reader.read(text, terms),
         partial(_of_one_report, loaded, min_confidence),
         loaded.judge.threshold if min_confidence is None else min_confidence,
         loaded.judge.threshold,
@@ -87,6 +88,8 @@ def hearer_for(
 
 
 def _of_one_report(model: Model, least: float | None, document: Document, frame: Frame) -> Answer:
+    model = model.for_question(frame.question.text)
+
     def look_up(own: Frame) -> Answer:
         return decide(hear(model, document, own), model.judge, None)
 

@@ -32,7 +32,8 @@ def about(
     """The likeliest table first. A row has all its periods, so that the reader can choose."""
     check_question(document, question, None)
     loaded = load_model(model)
-    frame = loaded.reader.read(" ".join(question.split()), load_glossary(glossary, loaded.glossary))
+    terms, loaded = load_glossary(glossary, loaded.glossary), loaded.for_question(question)
+    frame = loaded.reader.read(" ".join(question.split()), terms)
     each = [_bearing(loaded, view, own) for view, own in views(document, frame)]
     items = list(dict.fromkeys(item for rank in zip_longest(*each) for item in rank if item))
     cells = [item for item in items if isinstance(item, Cell)]

@@ -1,6 +1,6 @@
 """A model folder, loaded once and shared between threads."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from os import PathLike
@@ -17,6 +17,7 @@ from crossfoot.modeling.threads import default_threads
 from crossfoot.pipeline.judge import Judge
 from crossfoot.question.glossary import Glossary, extended, load_glossary
 from crossfoot.question.reading import Reader
+from crossfoot.question.words import words
 from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
 
@@ -31,6 +32,16 @@ class Model:
     """None where it is the package's, with which a document is read anyway."""
     glossary: Glossary
     """The built-in one, with any names that the model was taught."""
+    wordings: Sequence[Sequence[str]] = ()
+    """Of the corrections, if its networks were tuned on those alone."""
+    general: Path | None = None
+    """The folder that they were tuned from."""
+
+    def for_question(self, text: str) -> "Model":
+        """A few corrections shift every answer a little, so they are kept to their like."""
+        if self.wordings and not any(map({w.stem for w in words(text)}.issuperset, self.wordings)):
+            return load_model(self.general)
+        return self
 
 
 _lock = Lock()
@@ -61,6 +72,8 @@ def _load(path: Path, written: int | None) -> Model:
         Judge(**judge),
         None if path == SHIPPED else load_tagger(path / TAGGER),
         glossary_of(knows.get("glossary")),
+        knows.get("wordings", ()),
+        folder.general().path,
     )
 
 
@@ -71,6 +84,6 @@ def glossary_of(taught: Mapping[str, Any] | None) -> Glossary:
 def reader_of(folder: ModelFolder, headers: Graph | None = None) -> Reader:
     """The folder's own, which may share its `headers`; or if it has none, the package's."""
     owner = folder.having("frame.onnx")
-    words = headers if headers and owner is folder else Graph(owner.read("headers.onnx"), threads=1)
+    own = headers if headers and owner is folder else Graph(owner.read("headers.onnx"), threads=1)
     network = Graph(owner.read("frame.onnx"), threads=1)
-    return Reader(owner.tokenizer(), words, network, owner.knows["frame"])
+    return Reader(owner.tokenizer(), own, network, owner.knows["frame"])

@@ -42,6 +42,8 @@ class Networks:
     """The stems that the frame has learned as mere asking."""
     glossary: dict[str, dict[str, Any]] = field(default_factory=dict)
     """The names that corrections coined."""
+    wordings: Collection[tuple[str, ...]] = ()
+    """If any, they answer only questions in these `taught.wordings`."""
 
     @classmethod
     def around(cls, tokenizer: Tokenizer, retriever: Encoder, generator: Encoder) -> "Networks":
@@ -81,6 +83,7 @@ class Networks:
             networks.asking = folder.knows["frame"]["asking"]
             names.append("frame")
         networks.glossary = dict(folder.knows.get("glossary", {}))
+        networks.wordings = set(map(tuple, folder.knows.get("wordings", ())))
         for name in names:
             module = getattr(networks, name)
             load_grown(module, int8.weights_of(module, folder.read(f"{name}.onnx")))
@@ -110,6 +113,7 @@ class Networks:
         """For the manifest."""
         knows: dict[str, Any] = {"retriever": list(SIGNALS), "generator": KNOWS}
         knows |= {"glossary": self.glossary} if self.glossary else {}
+        knows |= {"wordings": sorted(self.wordings)} if self.wordings else {}
         return {
             "shapes": {
                 "retriever": asdict(self.headers.encoder.shape),

@@ -11,9 +11,9 @@ from typing import Any
 
 import torch
 
-from crossfoot.datasets import authored
+from crossfoot.datasets import authored, taught
 from crossfoot.datasets.example import Example
-from crossfoot.modeling.folder import SHIPPED, ModelFolder, write_folder
+from crossfoot.modeling.folder import GENERAL, SHIPPED, ModelFolder, write_folder
 from crossfoot.modeling.graph import Graph
 from crossfoot.pipeline.model import glossary_of, reader_of
 from crossfoot.question.reading import Reader
@@ -52,6 +52,11 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
             checkpoints.mkdir(parents=True)
             (checkpoints / "recipe.json").write_text(_described(recipe), encoding="utf-8")
         networks.remember(examples.corrections)
+        if recipe.start and not recipe.data:
+            own = (each for one in examples.corrections for each in taught.wordings(one))
+            networks.wordings = {*networks.wordings, *own}
+        else:
+            networks.wordings = ()
         progress = _fit_networks(networks, examples, recipe, checkpoints, report)
         for reason, count in sorted(progress.dropped.items()):
             report(f"dropped {count:,} of {reason}")
@@ -60,6 +65,11 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
     files = networks.files()
     facts = networks.description() | {"training": runs, "scores": {}}
     facts |= {"judge": earlier["judge"]} if "judge" in earlier else {}
+    if recipe.start and networks.wordings:
+        general = ModelFolder(recipe.start).general()
+        if general.path != SHIPPED:
+            general.copy_to(out / GENERAL)
+            facts["knows"][GENERAL] = True
     write_folder(out, files, facts)
     if examples and recipe.data and recipe.calibrate:
         if recipe.filings and recipe.judge_examples:

@@ -97,6 +97,8 @@ def test_fine_tuning_on_a_correction_saved_in_the_repl(tiny, tmp_path, monkeypat
     assert main(["train", "--examples", "fixes.jsonl", *options]) == 0
     taught = crossfoot.answer(TABLE, None, "lodging in 2023", min_confidence=0, model="tuned")
     assert taught.reference_program == "lookup(T1!C3)"
+    before, after = (crossfoot.answer(TABLE, None, "weather", model=m) for m in (tiny, "tuned"))
+    assert after.evidence and [p for _, p in after.evidence] == [p for _, p in before.evidence]
 
 
 def test_a_correction_takes_on_other_rows_and_years(tmp_path):
@@ -107,7 +109,9 @@ def test_a_correction_takes_on_other_rows_and_years(tmp_path):
     for question, cells in taught.items():
         answer = crossfoot.ask(sales, question, model=tmp_path / "tuned")
         assert answer.reference_program == f"divide({cells})"
-    assert crossfoot.ask(sales, "europe 2024", model=tmp_path / "tuned").value == 6240
+    for other in ("europe 2024", "growth of europe in 2024", "largest region in 2023"):
+        before, after = (crossfoot.ask(sales, other, model=m) for m in (None, tmp_path / "tuned"))
+        assert after.value and after.to_dict() == before.to_dict()
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(recipe, tmp_path, monkeypatch, short_rounds):
