@@ -274,7 +274,7 @@ def _from_dates(said: list[When], headers: list[When]) -> Calendar:
     )
     if not starts:
         return Calendar()
-    calendar = Calendar(starts.most_common(1)[0][0] or 12)
+    calendar = Calendar(_changed_to(headers) or starts.most_common(1)[0][0] or 12)
     spans = _ends(when for when in (*headers, *said) if when.months and when.months >= 3)
     weekdays = Counter(day.weekday() for day in spans.elements())
     dates = spans + _ends(when for when in headers if not when.months)
@@ -294,6 +294,20 @@ def _from_dates(said: list[When], headers: list[When]) -> Calendar:
     ends = Counter({day: n for day, n in dates.items() if calendar.quarter_ended(day)})
     often = [day for day, count in ends.items() if 4 * count >= max(ends.values())]
     return replace(calendar, reports_to=max(often, default=None))
+
+
+def _changed_to(headers: list[When]) -> int | None:
+    """The new last month, where a short period bridges an old year and the years since.
+
+    Trailing years follow a year to date in the same way, but have their own beside them.
+    """
+    spans = {(point_of(w.year, w.month, w.day), w.months) for w in headers if w.year and w.month}
+    years = {end for end, months in spans if months == 12}
+    for end, months in sorted((end, months) for end, months in spans if months and months < 12):
+        bridges = end - months in years and end + 12 in years and (end + 12, months) not in spans
+        if bridges and (max(years) - end) % 12 == 0:
+            return end % 12 or 12
+    return None
 
 
 def _ends(whens: Iterable[When]) -> Counter[date]:

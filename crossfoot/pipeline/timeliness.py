@@ -24,6 +24,7 @@ class Timeliness:
         self._calendar, self._is_composed = document.facts.calendar, composed is not None
         self._tables = [each.within for each in self._sources if isinstance(each.within, Table)]
         self._printed = frozenset().union(*(table.survey.periods for table in self._tables))
+        self._averages = trace.steps[-1].operation in ("average", "table_average", "median")
         own = [_period_of(source) for source in self._sources]
         self.periods: Sequence[Period] = composed.periods if composed else list(filter(None, own))
         self._undated = 0 if composed and composed.periods else own.count(None)
@@ -39,6 +40,8 @@ class Timeliness:
         asks_a_date = bool(self._timing.ends or min(self._timing.durations, default=12) < 12)
         if asks_a_date and self._calendar.order.doubt and not all(p.end for p in self.periods):
             return self._calendar.order.doubt
+        if self._averages and len({period.months for period in self.periods} - {None}) > 1:
+            return f"The nearest figures are for periods of unlike length: {listed(self.periods)}."
         wanted = self._wrong_year() or (self._in_words() if self._is_another_span() else None)
         return (
             wanted

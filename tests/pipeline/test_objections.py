@@ -129,3 +129,10 @@ def test_a_reviewed_document_is_freed():
     del review
     gc.collect()
     assert held() is None
+
+
+def test_a_half_year_is_not_averaged_with_years():
+    spans = ["Year ended December 31, 2024", "Six months ended December 31, 2023"]
+    table = [["", *spans, "Year ended June 30, 2023"], ["Revenue", "1,200", "520", "900"]]
+    review = reviewed(table, "{Revenue}", "average(T1!B2, T1!C2, T1!D2)")
+    assert "unlike length" in review.objection

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from crossfoot.document.calendar import Calendar, find_calendar, implied_calendar, month_end
 from crossfoot.document.model import Period
+from crossfoot.document.periods import find_periods
 from crossfoot.facts.tagger import load_tagger
 
 RETAILER = [
@@ -220,3 +221,15 @@ def test_a_bare_year_is_a_span_for_a_flow_and_a_date_for_a_balance(saved):
     year = ("2025-02-01", 12)
     assert spans(document)[::2] == [year, year, ("2024-02-04", None), ("2025-02-01", None)]
     assert {cell.period.year for cell in document.tables[0].cells[::2]} == {2024}
+
+
+@pytest.mark.parametrize(
+    ("latest", "last_month"),
+    [((), 12), (("Six months ended December 31, 2024",), 6)],
+    ids=["a transition period", "a trailing year in an interim report"],
+)
+def test_a_change_of_year_end_is_told_from_a_trailing_year(latest, last_month):
+    years = ["Year ended June 30, 2023", "Year ended June 30, 2022"]
+    spans = ["Twelve months ended December 31, 2024", "Six months ended December 31, 2023"]
+    whens = [find_periods(each)[0].when for each in (*latest, *spans, *years)]
+    assert find_calendar([], [whens]).last_month == last_month
