@@ -1,21 +1,25 @@
 """How many claims `check --against` decides, and how many of those rightly.
 
-    python benchmarks/claims.py FILING.html... [--untagged] [--misses]
+    python benchmarks/claims.py FILING.html... [--untagged] [--own-prose] [--misses]
 
 The claims are written from each filing's tags, and rounded as people round. Half are made false:
 by another period's or another line's figure, by 5 to 40%, or by the other direction.
+
+With `--own-prose` the memo is a passage cut out of the filing, and so nearly all true.
 """
 
 import argparse
 import json
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import crossfoot
-from crossfoot.document.model import Document, Tag
-from crossfoot.facts.build import without_tags
+from crossfoot.document.model import Document, Sentence, Tag
+from crossfoot.facts.build import understand, without_tags
 
 CLAIMS = 8
 NAMES = {
@@ -97,12 +101,40 @@ def claims_on(report: Document, rng: random.Random) -> Iterator[tuple[str, bool]
         yield text[0].upper() + text[1:], is_true
 
 
+def parted(report: Document) -> tuple[Document, Document]:
+    """Sixty sentences from among those that compare figures, and the untagged rest."""
+    sentences = report.sentences
+    several = (n for n, sentence in enumerate(sentences) if len(sentence.figures) > 1)
+    comparing = [n for n in several if re.search("creased|compared to", sentences[n].text)]
+    at = comparing[len(comparing) // 3] if comparing else 0
+    taken = {sentence.number: sentence.text for sentence in sentences[max(at - 10, 0) : at + 50]}
+    plain = report.facts.analysis.document
+    rest = tuple(Sentence(s.number, "") if s.number in taken else s for s in plain.sentences)
+    memo = crossfoot.read("\n\n".join(taken.values()).encode())
+    return memo, understand(replace(plain, sentences=rest, tags={}, filer=None))
+
+
+def own_prose(paths: list[Path], misses: bool) -> None:
+    verdicts: Counter[str] = Counter()
+    for path in paths:
+        memo, rest = parted(crossfoot.read(path))
+        for claim in crossfoot.check(memo, against=rest).claims:
+            verdicts[claim.verdict] += 1
+            if misses and claim.verdict == "differs":
+                figure, given = claim.figure, claim.answer
+                print(path.name, claim.sentence, "\n  ", figure, given.question, given.display)
+    print(json.dumps(verdicts))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("filings", type=Path, nargs="+")
     parser.add_argument("--untagged", action="store_true", help="check without the filers' tags")
     parser.add_argument("--misses", action="store_true", help="print what is not rightly decided")
+    parser.add_argument("--own-prose", action="store_true", help="check the filers' own sentences")
     args = parser.parse_args()
+    if args.own_prose:
+        return own_prose(args.filings, args.misses)
     counts: Counter[str] = Counter()
     for path in args.filings:
         tagged = crossfoot.read(path)

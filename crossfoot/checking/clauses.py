@@ -21,12 +21,11 @@ _CUTS = (
 )
 """Between two figures, the first of these to be found starts the second one's clause."""
 _OPENING = re.compile(
-    r"[ ,;()—]*(?:(?:while|but|whereas|as(?! of| at)|and) )?"
+    r"[ ,;()—·•]*(?:(?:while|but|whereas|as(?! of| at)|and) )?"
     r"(?P<against>compared \w+ |versus |vs\.? )?"
 )
-_END = re.compile(
-    r"[,;()—]|\b(?:due|driven|primarily|mainly|thanks|because|reflecting|as a result)\b"
-)
+CAUSE = re.compile(r"\b(?:due|driven|primarily|mainly|thanks|because|reflecting|as a result)\b")
+_END = re.compile(f"[,;()—]|{CAUSE.pattern}")
 _HARMLESS = re.compile(
     r"\W*(?:$|due|driven|led|primarily|mainly|thanks|because|reflecting|as\b|which|while|but|and\b"
     r"|an?\b|up\b|down\b|compared|respectively)"
@@ -38,6 +37,8 @@ class Clause:
     before: str
     figure: str
     after: str
+    start: int
+    """Of its figure, in the sentence."""
     is_whole: bool
     """False if the words that were cut off its end may narrow it: ", excluding Europe"."""
     is_comparison: bool
@@ -56,7 +57,7 @@ def clauses_of(sentence: Sentence) -> Iterator[Clause]:
         end = found.start() if found else stop
         is_whole = bool(_HARMLESS.match(masked[end:stop])) or names_nothing(masked[end:stop])
         before, after = text[opening.end() : figure.start], text[figure.end : end].rstrip(" .")
-        yield Clause(before, figure.raw, after, is_whole, bool(opening["against"]))
+        yield Clause(before, figure.raw, after, figure.start, is_whole, bool(opening["against"]))
 
 
 def _cut(masked: str, start: int, end: int) -> int:

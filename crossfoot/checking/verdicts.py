@@ -1,25 +1,30 @@
 """Whether what a memo asserts is what its reports give, to as many digits as it states."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 from crossfoot.checking.claims import Assertion, Memo
 from crossfoot.checking.figures import Figures
 from crossfoot.checking.printed import Interval, Printed, as_printed
 from crossfoot.checking.review import Claim, Verdict
-from crossfoot.document.model import Cell, Document
+from crossfoot.checking.wording import name_of
+from crossfoot.document.model import Cell, Document, Sentence
 from crossfoot.executor.display import is_currency
+from crossfoot.executor.interpreter import run
 from crossfoot.executor.trace import Bound, Source, Trace
 from crossfoot.executor.units import PROPORTIONS
-from crossfoot.facts.links import SURE
-from crossfoot.grammar.syntax import StepRef
+from crossfoot.facts.links import SURE, may_coincide
+from crossfoot.grammar.errors import ProgramError
+from crossfoot.grammar.syntax import CellRef, Program, Reference, Step, StepRef, TextRef
 from crossfoot.pipeline.asking import Folder, check_confidence, hearer_for
 from crossfoot.pipeline.hearer import best_trace
 from crossfoot.pipeline.result import Answer
 from crossfoot.pipeline.routing import routed
 from crossfoot.question.frame import Frame
 from crossfoot.question.task import Lean, Move, Test
+from crossfoot.question.words import stems
 
 DOUBT = 0.05
 """A claim does not differ while a reading with this much confidence agrees with it."""
@@ -84,7 +89,43 @@ def _settled(assertion: Assertion, ask: Callable[[Frame], Answer]) -> tuple[Verd
         return "agrees", other
     rivals = (each.trace for each in answer.alternatives if (each.confidence or 0) >= DOUBT)
     is_open = any(_compared(assertion, rival) == "agrees" for rival in rivals)
-    return verdict if answer.trace and assertion.is_firm and not is_open else "unknown", answer
+    others = _namesakes(trace, assertion.question) if trace and verdict == "differs" else ()
+    is_open = is_open or any(_compared(assertion, each) == "agrees" for each in others)
+    is_firm = assertion.is_firm and answer.trace and _is_named(assertion.question, answer.trace)
+    return verdict if is_firm and not is_open else "unknown", answer
+
+
+def _is_named(question: Frame, trace: Trace) -> bool:
+    """A near name may answer a question, but is no ground to contradict a writer."""
+    cells = [source.item for source in trace.sources if isinstance(source.item, Cell)]
+    labels = {name_of(label) for cell in cells for label in (*cell.row_path, *cell.column_path)}
+    return not cells or all(s.sense or name_of(s.name) in labels for s in question.subjects)
+
+
+def _namesakes(trace: Trace, question: Frame) -> Iterator[Trace]:
+    """For one figure, the others of its period that go by its name, on a line or in a sentence."""
+    if not (trace.document and len(trace.sources) == 1):
+        return
+    document, item, within = trace.document, trace.sources[0].item, trace.sources[0].within
+    said = stems(" ".join(subject.text for subject in question.subjects))
+    places: list[Reference] = [
+        TextRef(sentence.number, number)
+        for sentence in document.sentences
+        if sentence.figures and (sentence is within or _opens_with(sentence, said))
+        for number, figure in enumerate(sentence.figures, 1)
+        if may_coincide(figure.period, item.period) and (sentence is within or number == 1)
+    ]
+    if isinstance(item, Cell) and (own := document.facts.line(item)):
+        alike = (each for each in document.facts.lines if name_of(each.label) == name_of(own.label))
+        cells = (c for each in alike if each.column_path == own.column_path for c in each.cells)
+        places += [CellRef(*cell.spot) for cell in cells if may_coincide(cell.period, item.period)]
+    for place in places:
+        with suppress(ProgramError):
+            yield run(Program((Step("lookup", (place,)),)), document)
+
+
+def _opens_with(sentence: Sentence, said: frozenset[str]) -> bool:
+    return said <= stems(sentence.text[: sentence.figures[0].start])
 
 
 def _compared(assertion: Assertion, trace: Trace) -> Verdict:
@@ -101,13 +142,17 @@ def _compared(assertion: Assertion, trace: Trace) -> Verdict:
         return "agrees" if (given.middle < 0) == falls else "differs"
     if not _is_comparable(figure, trace):
         return "unknown"
-    size = Interval(abs(given.middle), given.half)
     if task.test in (Test.BEYOND, Test.REACHES):
         return _bounded(assertion, figure, given)
+    size = _size(given)
     verdict = _in_size(figure, size)
     # With no scale given, a figure is in units, unless the claim is nearer to its thousands.
     is_unscaled = trace.scale is None and abs(figure.value) * figure.scale > 30 * size.middle
     is_unscaled = is_unscaled and figure.scale > 1
+    # Nor need a memo repeat the "in millions" that stands over it.
+    is_unscaled = is_unscaled or (
+        figure.item.scale in (None, 1) and _in_size(figure, _size(_interval(trace))) == "agrees"
+    )
     # A change to or from nothing is more often that of the wrong line.
     has_nil = task.move and not all(source.item.value for source in trace.sources)
     if verdict == "differs" and (is_unscaled or has_nil):
@@ -118,7 +163,13 @@ def _compared(assertion: Assertion, trace: Trace) -> Verdict:
         return _in_sign(assertion, figure, trace)
     if (given.middle < 0) == (falls or figure.value < 0):
         return "agrees"
-    return "unknown" if is_two_faced else "differs"
+    # A change that is quoted from a sentence has its direction in words, and not in its sign.
+    is_quoted = len(trace.sources) == 1 and isinstance(trace.sources[0].within, Sentence)
+    return "unknown" if is_two_faced or is_quoted else "differs"
+
+
+def _size(amount: Interval) -> Interval:
+    return Interval(abs(amount.middle), amount.half)
 
 
 def _is_comparable(figure: Printed, trace: Trace) -> bool:
@@ -126,7 +177,7 @@ def _is_comparable(figure: Printed, trace: Trace) -> bool:
     units = figure.item.unit, trace.unit
     if (units[0] in PROPORTIONS) != (units[1] in PROPORTIONS):
         return False
-    return not (all(map(is_currency, units)) and units[0] != units[1])
+    return not (all(units) and any(map(is_currency, units)) and units[0] != units[1])
 
 
 def _in_size(figure: Printed, size: Interval) -> Verdict:
@@ -153,7 +204,11 @@ def _in_sign(assertion: Assertion, figure: Printed, trace: Trace) -> Verdict:
     meaning = trace.document.facts.meaning(trace.sources[0].item, trace.sources[0].within)
     printed = trace.sources[0].item.value or 0
     if _SIGNED.search(meaning.concept or ""):
-        return "agrees" if is_negative == (meaning.sign * printed < 0) else "differs"
+        if is_negative == (meaning.sign * printed < 0):
+            return "agrees"
+        within = assertion.within
+        may_be = isinstance(within, Sentence) and _BELOW_NIL.search(within.text)
+        return "unknown" if may_be and not is_negative else "differs"
     return "agrees" if is_negative or printed > 0 or meaning.sign < 0 else "unknown"
 
 
