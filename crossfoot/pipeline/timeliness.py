@@ -13,6 +13,7 @@ from crossfoot.question.task import Across, Manner, Move
 from crossfoot.question.timing import Date, Duration, Timing, Year
 from crossfoot.question.words import stems
 
+_MIDDLES = ("average", "table_average", "median")
 _OPENING = stems("beginning opening")
 
 
@@ -24,7 +25,7 @@ class Timeliness:
         self._calendar, self._is_composed = document.facts.calendar, composed is not None
         self._tables = [each.within for each in self._sources if isinstance(each.within, Table)]
         self._printed = frozenset().union(*(table.survey.periods for table in self._tables))
-        self._averages = trace.steps[-1].operation in ("average", "table_average", "median")
+        self._averages = any(step.operation in _MIDDLES for step in trace.steps[-1:])
         own = [_period_of(source) for source in self._sources]
         self.periods: Sequence[Period] = composed.periods if composed else list(filter(None, own))
         self._undated = 0 if composed and composed.periods else own.count(None)
