@@ -21,6 +21,8 @@ from crossfoot.retriever.ranking import index_of
 
 MOST_SHOWN = 5
 
+Judged = tuple[Reading, float]
+
 
 @dataclass(frozen=True)
 class Hearing:
@@ -40,6 +42,7 @@ def decide(hearing: Hearing, judge: Judge, min_confidence: float | None) -> Answ
     threshold = judge.threshold if min_confidence is None else min_confidence
     judged = zip(hearing.readings, judge.confidences(hearing.features), strict=True)
     ranked = sorted(judged, key=lambda each: -each[1])[:MOST_SHOWN]
+    ranked = _with_lines_pooled(ranked, frame, judge.threshold)
     shown = [Alternative(in_asked_scale(each.trace, frame), chance) for each, chance in ranked]
     shared: dict[str, Any] = {"question": frame.text, "evidence": hearing.proposals.places}
     if not ranked:
@@ -47,9 +50,6 @@ def decide(hearing: Hearing, judge: Judge, min_confidence: float | None) -> Answ
         return Answer.not_found(reason, document, **shared)
 
     (best, confidence), trace = ranked[0], shown[0].trace
-    if other := counterpart(best.trace, frame):
-        alike = (p for each, p in ranked[1:] if result_of(each.trace) == result_of(other.trace))
-        confidence += sum(alike)
     absence = hearing.failure or (best.review.objection and _absence(hearing, best))
     if not absence and confidence < threshold:
         absence = _lacks_the_year(hearing) or _is_empty(hearing) or _lacks_the_words(best)
@@ -59,7 +59,7 @@ def decide(hearing: Hearing, judge: Judge, min_confidence: float | None) -> Answ
     notes = (
         [note for series in best.composed.series for note in series.notes] if best.composed else []
     )
-    notes += [other.note] if other else []
+    notes += [other.note] if (other := counterpart(best.trace, frame)) else []
     shared |= {"alternatives": shown[1:]}
     shared["notes"] = tuple(dict.fromkeys(filter(None, (*notes, best.review.time.note, absence))))
     periods = tuple(best.review.time.periods)
@@ -68,6 +68,21 @@ def decide(hearing: Hearing, judge: Judge, min_confidence: float | None) -> Answ
     reason = f"The best reading is under the confidence threshold of {threshold:.0%}."
     reason = f"{reason} {best.review.doubt or ''}".strip()
     return replace(Answer.unsure(trace, confidence, reason, **shared), periods=periods)
+
+
+def _with_lines_pooled(ranked: list[Judged], frame: Frame, sure: float) -> list[Judged]:
+    """Doubt between the two lines of net income is no doubt: it goes to the company's own share."""
+    if not (ranked and (other := counterpart(ranked[0][0].trace, frame))):
+        return ranked
+    wanted = result_of(other.trace)
+    rival = next((each for each in ranked[1:] if result_of(each[0].trace) == wanted), None)
+    if rival is None:
+        return ranked
+    first, second = (
+        (rival, ranked[0]) if other.is_own and ranked[0][1] < sure else (ranked[0], rival)
+    )
+    rest = [each for each in ranked[1:] if each is not rival]
+    return [(first[0], first[1] + second[1]), second, *rest]
 
 
 def _absence(hearing: Hearing, best: Reading) -> str | None:
