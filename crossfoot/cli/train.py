@@ -3,6 +3,7 @@
 import argparse
 import math
 import sys
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,13 +12,6 @@ from crossfoot.explain.words import printable
 from crossfoot.facts.concepts import TAGGER
 from crossfoot.training.recipe import MAPPINGS, SHARES, TERMS, Recipe, TrainingError
 
-FINE_TUNING = {
-    "generator_examples": 250,
-    "learning_rate": 3e-5,
-    "synthetic": 600,
-    "scorer_examples": 1024,
-}
-"""The defaults for a user's own examples alone: enough to learn them, and to forget little."""
 FRAME_RATE = 1.3e-4
 FRAME_TUNING = 2048
 """The frame's examples where there are corrections. Most are made up, so that it forgets little."""
@@ -125,12 +119,28 @@ def recipe_of(args: argparse.Namespace) -> Recipe:
         framing = FRAME_TUNING if args.saved and "frame" in ModelFolder(start).knows else 0
         recipe = replace(recipe, start=start, encoder_examples=0, scorer_examples=0)
         recipe = replace(recipe, frame_examples=framing, frame_rate=FRAME_RATE)
-        recipe = recipe if args.data else replace(recipe, **FINE_TUNING)  # type: ignore[arg-type]
+        recipe = recipe if args.data else _fine_tuning(recipe, args.saved or ())
         if not (args.data or args.saved):
             recipe = replace(recipe, generator_examples=0, scorer_examples=0)
     given = {field.name: getattr(args, field.name, None) for field in fields(Recipe)}
     options = {name: tuple(v) if isinstance(v, list) else v for name, v in given.items()}
     return replace(recipe, **{name: v for name, v in options.items() if v is not None})  # type: ignore[arg-type]
+
+
+def _fine_tuning(recipe: Recipe, files: Sequence[Path]) -> Recipe:
+    """For a user's own examples alone. The more there are, the more they teach each other."""
+    from crossfoot.datasets import saved
+
+    count = max(sum(len(saved.examples(file).kept) for file in files), 1)
+    times = min(count, round(2 * math.sqrt(count)))
+    return replace(
+        recipe,
+        generator_examples=250 * times,
+        frame_examples=recipe.frame_examples * times,
+        scorer_examples=1024,
+        synthetic=600,
+        learning_rate=3e-5,
+    )
 
 
 def _count(text: str) -> int:

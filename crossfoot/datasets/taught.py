@@ -77,6 +77,11 @@ def framed(example: Example) -> Labelled:
     for word in () if name else _unknown(example):
         roles[word.start : word.end] = [frozenset({int(Role.ASKING)})] * (word.end - word.start)
     task = _task(example, known)
+    if task and task.join is Join.SHARE:
+        part = stems(" ".join(_cells(example)[0].row_path[-1:]))
+        for word in (each for each in words(example.question) if each.stem in part):
+            own = (roles[word.start] or frozenset()) - {int(Role.BASE), int(Role.BASE_MEMBER)}
+            roles[word.start : word.end] = [own or None] * (word.end - word.start)
     choices = [frozenset({int(each)}) for each in task] if task else known.choices
     return Labelled(known.text, roles, senses, choices)
 
@@ -137,7 +142,13 @@ def _coined(example: Example) -> list[Word]:
     """The unknown words, if the question has no other for the lines that its program reads."""
     question = analyse(example.question)
     said = (question.stems | question.synonym_stems) - stems("total net")
-    return [] if any(stems(line.label) & said for line in _lines(example)) else _unknown(example)
+    lines, unknown = _lines(example), _unknown(example)
+    if any(stems(line.label) & said for line in lines):
+        return []
+    # A calculation's name may have usual words too, such as "rate".
+    name = list(question.subject)
+    is_one_name = len(name) > 1 and len(words(_said(example, name))) == len(name)
+    return name if len(lines) > 1 and is_one_name else unknown
 
 
 def _said(example: Example, name: list[Word]) -> str:

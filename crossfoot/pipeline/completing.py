@@ -152,9 +152,8 @@ class FollowUp:
         for own in options:
             base = replace(last.frame, defining=()) if measures else last.frame
             task = base.task._replace(manner=frame.task.manner) if measures else base.task
-            yield (plainly if is_plain(task, own) and not base.defining else reworded)(
-                base, own, task
-            )
+            is_known = last.is_answered and is_plain(task, own) and not base.defining
+            yield (plainly if is_known else reworded)(base, own, task)
 
     def _swapped(self, spans: Sequence[Span], document: Document) -> list[Span] | None:
         """ "And York?" takes the place of "Leeds", whatever their roles, if one list has both."""

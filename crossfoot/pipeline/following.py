@@ -116,6 +116,7 @@ def _asked(hearer: Hearer, document: Document, follow_up: FollowUp) -> tuple[Fra
 def _turn(frame: Frame, answer: Answer) -> Turn:
     grounds = {} if answer.confidence is None else {object(): answer.confidence}
     turn = Turn(frame, name=in_brief(frame), periods=answer.periods, grounds=grounds)
+    turn = replace(turn, is_answered=answer.status == "answered")
     if (trace := best_trace(answer)) and isinstance(trace.value, Fraction):
         return replace(turn, term=term_in(trace), value=trace.value)
     return turn

@@ -23,3 +23,5 @@ class Turn:
     periods: tuple[Period, ...] = ()
     grounds: Mapping[object, float] = field(default_factory=dict)
     """The confidence of each choice that the result rests on. Two results may share some."""
+    is_answered: bool = True
+    """If not, the frame may have missed what some of its words meant, so they are all kept."""

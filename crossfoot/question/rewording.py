@@ -87,12 +87,14 @@ def plainly(frame: Frame, spans: Sequence[Span], task: Task) -> Frame:
 
     opening = " ".join(filter(None, ("What was", _GATHERS.get(task.gather), _MOVES.get(task.move))))
     measures = [part for span in of(Role.MEASURE) for part in after("and", [span])][1:]
+    is_of_the_total = task.join is Join.SHARE and not of(Role.BASE, Role.BASE_MEMBER)
     parts = [
         Span(Role.ASKING, opening),
         *of(Role.COMPANY),
         *of(Role.SCOPE, Role.MEMBER),
         *(measures if task.join is Join.SUM else of(Role.MEASURE)),
         *after(_JOINS.get(task.join, "against"), of(Role.BASE, Role.BASE_MEMBER)),
+        Span(Role.ASKING, "as a share of the total" * is_of_the_total),
         *after("excluding", of(Role.EXCLUDED)),
         *(replace(span, text=with_preposition(span.text)) for span in of(*TIMES)),
         *after("in the", of(Role.STATEMENT)),

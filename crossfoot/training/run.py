@@ -63,7 +63,7 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
         runs.append(_record(recipe, examples, progress))
 
     files = networks.files()
-    facts = networks.description() | {"training": runs, "scores": {}}
+    facts: dict[str, Any] = networks.description() | {"training": runs, "scores": {}}
     facts |= {"judge": earlier["judge"]} if "judge" in earlier else {}
     if recipe.start and networks.wordings:
         general = ModelFolder(recipe.start).general()

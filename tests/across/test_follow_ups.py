@@ -133,3 +133,8 @@ def test_convfinqa_is_scored_with_our_own_history(capsys):
     scores = json.loads(capsys.readouterr().out)
     assert scores["metrics"]["execution accuracy"] == {"score": 66.67, "questions": 3}
     assert scores["misses"][0]["program"] == "subtract(946, 811)"
+
+
+def test_a_question_that_was_not_answered_is_followed_up_in_its_own_words(report):
+    last = crossfoot.ask(report, "kindly dig up revenue for 2024", min_confidence=1)
+    assert "dig up" in crossfoot.ask(report, "and 2023?", after=last).question

@@ -39,3 +39,22 @@ def test_the_names_that_it_coins(correction):
         "terms": {"Total revenue": ["billables"]},
         "formulas": {"kicker": {"programs": [recipe]}},
     }
+
+
+def test_a_calculation_may_be_named_in_usual_words(correction):
+    formulas = taught.glossary_of([correction("keep rate 2024", "divide(T1!B22, T1!B6)")])
+    assert formulas["formulas"] == {
+        "keep rate": {"programs": ["divide({Net income}, {Total revenue})"]}
+    }
+
+
+@pytest.mark.parametrize(
+    ("question", "program", "wordings"),
+    [
+        ("industrial slice 2024", "divide(T2!B4, T2!B7)", {("slic",)}),
+        ("growth of net income in 2024", "subtract(T1!B22, T1!C22)", {("grow",)}),
+        ("net income 2024", "lookup(T1!B22)", {("incom", "net")}),
+    ],
+)
+def test_the_questions_that_it_bears_on(correction, question, program, wordings):
+    assert taught.wordings(correction(question, program)) == wordings

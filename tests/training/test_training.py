@@ -109,6 +109,9 @@ def test_a_correction_takes_on_other_rows_and_years(tmp_path):
     for question, cells in taught.items():
         answer = crossfoot.ask(sales, question, model=tmp_path / "tuned")
         assert answer.reference_program == f"divide({cells})"
+    last = crossfoot.ask(sales, "europe slice 2024", model=tmp_path / "tuned")
+    then = crossfoot.ask(sales, "and 2023?", after=last, model=tmp_path / "tuned")
+    assert then.reference_program == "divide(T1!C3, T1!C6)"
     for other in ("europe 2024", "growth of europe in 2024", "largest region in 2023"):
         before, after = (crossfoot.ask(sales, other, model=m) for m in (None, tmp_path / "tuned"))
         assert after.value and after.to_dict() == before.to_dict()
