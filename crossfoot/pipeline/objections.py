@@ -18,6 +18,7 @@ from crossfoot.facts.model import Printing
 from crossfoot.grammar.syntax import Constant, Number
 from crossfoot.pipeline.composing import Composed
 from crossfoot.pipeline.exclusions import is_printed_without
+from crossfoot.pipeline.measuring import names_over, not_spent, of_another_whole, unaccounted
 from crossfoot.pipeline.records.cues import HIGH, LOW
 from crossfoot.pipeline.records.nature import PLANS
 from crossfoot.pipeline.timeliness import Timeliness
@@ -81,6 +82,17 @@ class Review:
         missing = [word for _, _, own in self.fits if own.concept <= SURE for word in own.missing]
         return f"The nearest figures say nothing of {quoted(missing)}." if missing else None
 
+    @property
+    def unproven(self) -> str | None:
+        """Why a best guess is no answer: nothing says that its figures are of the measure asked."""
+        document, frame = self.document, self.frame
+        for subject, printing, own in self.fits:
+            if missing := unaccounted(document, frame, subject, printing, own):
+                return f"The nearest figures say nothing of {quoted(missing)}."
+        named = [each[:2] for each in self.fits]
+        reason = not_spent(frame, (n for p in self.printings[:1] for n in names_over(document, p)))
+        return reason or of_another_whole(document, frame, named)
+
     def _objections(self) -> Iterator[str | None]:
         frame = self.frame
         if strangers := frame.texts(Role.COMPANY):
@@ -120,9 +132,12 @@ class Review:
             if formula and not self.composed:
                 return f"Not all the parts of {formula.name} were found."
             asked = glossary.concept(subject.name)
-            labels = labels_of(printing) if isinstance(printing.item, Cell) else ()
+            labels = labels_of(printing) if isinstance(printing.item, Cell) else []
+            if self.frame.task.across is Across.MEMBERS:  # Only what they share names the measure.
+                each = [labels_of(member) for member in self.printings]
+                labels = [label for label in labels if all(label in own for own in each)]
             others = [label for label in labels if glossary.concept(label) not in (None, asked)]
-            if asked and others and self.frame.task.across is not Across.MEMBERS:
+            if asked and others:
                 return f'The nearest figure is of "{others[0]}", and not of "{subject.name}".'
         return None
 

@@ -175,3 +175,11 @@ def resembles(stem: str, known: Collection[str]) -> bool:
     return any(
         len(other) >= 4 and (stem.startswith(other) or other.startswith(stem)) for other in near
     ) or bool(get_close_matches(stem, near, n=1, cutoff=0.82))
+
+
+def abbreviates(short: str, full: str) -> bool:
+    """As "qty" and "dept" do their words."""
+    letters = iter(full)
+    is_cut = 3 <= len(short) <= 4 < len(full) - 1 and short[0] == full[0] and short.isalpha()
+    is_terse = sum(letter in "aeiou" for letter in short[1:]) <= len(short) - 3
+    return is_cut and is_terse and all(letter in letters for letter in short)

@@ -16,7 +16,7 @@ from crossfoot.document.scales import MONEY
 from crossfoot.pipeline.records.nature import EMPTY, SPENDING, is_flag, spelled
 from crossfoot.question.frame import Frame
 from crossfoot.question.roles import Role
-from crossfoot.question.words import Word, resembles, stems, words
+from crossfoot.question.words import Word, abbreviates, resembles, stems, words
 from crossfoot.records.model import Field, Records, Type
 
 MOST_COVERS = 6
@@ -180,12 +180,7 @@ def _is_misspelt(stem: str, other: str) -> bool:
 
 
 def _is_like(stem: str, other: str) -> bool:
-    """Also as "qty" and "dept" are to their words."""
-    short, full = sorted((stem, other), key=len)
-    letters = iter(full)
-    is_cut = 3 <= len(short) <= 4 < len(full) - 1 and short[0] == full[0] and short.isalpha()
-    is_terse = sum(letter in "aeiou" for letter in short[1:]) <= len(short) - 3
-    return _is_misspelt(stem, other) or (is_cut and is_terse and all(c in letters for c in short))
+    return _is_misspelt(stem, other) or abbreviates(*sorted((stem, other), key=len))
 
 
 def _of_values(said: Said, field: Field) -> Iterator[Mention]:

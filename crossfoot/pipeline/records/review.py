@@ -10,13 +10,12 @@ import numpy as np
 from crossfoot.document.model import Document
 from crossfoot.executor.rows import Rows
 from crossfoot.executor.trace import Trace
+from crossfoot.pipeline.company import for_report
+from crossfoot.pipeline.measuring import not_spent
 from crossfoot.pipeline.objections import Review
 from crossfoot.pipeline.records import adding, cues
 from crossfoot.pipeline.records.measures import Measure
-from crossfoot.pipeline.records.nature import (
-    ADDING,
-    nature_of,
-)
+from crossfoot.pipeline.records.nature import ADDING, nature_of, spelled
 from crossfoot.pipeline.records.request import ORDERING, Request
 from crossfoot.question.frame import Frame
 from crossfoot.question.roles import Role
@@ -52,6 +51,22 @@ class RecordsReview(Review):
         if not request.foreign:
             return None
         return f'No row or column has "{request.phrase(request.foreign)}".'
+
+    @property
+    def unproven(self) -> str | None:
+        request, concept = self.plan.request, self.frame.question.glossary.concept
+        asked = {concept(subject.name) for subject in self.frame.subjects} - {None}
+        for measure in self.plan.measures:
+            known = {concept(spelled(field)) for field in measure.fields} - {None}
+            is_another = asked and known and asked.isdisjoint(known) and request.unlinked
+            if is_another or "guessed" in measure.marks:
+                return f'No column is named for "{request.phrase(request.unlinked)}".'
+        # "Online sales" are not all the sales.
+        scopes = stems(" ".join(for_report(self.frame, self.document).texts(Role.SCOPE)))
+        starts = {min(mention.words) for mention in request.measured}
+        if any(request.said.words[n].stem in scopes for n in request.foreign if n + 1 in starts):
+            return self.doubt
+        return not_spent(self.frame, (spelled(f) for own in self.plan.measures for f in own.fields))
 
     @property
     def is_sound(self) -> bool:
