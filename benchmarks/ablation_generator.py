@@ -58,17 +58,21 @@ def measured(examples: corpus.Corpus, recipe: Recipe) -> dict[str, list[Example]
     return found
 
 
+def difference(gains: np.ndarray) -> str:
+    """The mean gain for a question, in points, with its 95% bootstrap interval."""
+    draws = np.random.default_rng(0).choice(gains, (4000, len(gains))).mean(1)
+    low, high = 100 * np.quantile(draws, [0.025, 0.975])
+    return f"{100 * gains.mean():+.1f} ({low:+.1f} to {high:+.1f})"
+
+
 def table(right: Mapping[str, list[list[list[bool]]]]) -> None:
     """For each set of questions: by variant, then by seed, whether each came out right."""
     print("| Questions | Without, by seed | With, by seed | Difference |")
     for name, own in right.items():
         runs = np.array(own, float)
         gains = (runs[1] - runs[0]).mean(0)
-        draws = np.random.default_rng(0).choice(gains, (4000, len(gains))).mean(1)
-        low, high = 100 * np.quantile(draws, [0.025, 0.975])
         scores = " | ".join(", ".join(f"{100 * x:.1f}" for x in each.mean(1)) for each in runs)
-        gain = f"{100 * gains.mean():+.1f} ({low:+.1f} to {high:+.1f})"
-        print(f"| {name} ({len(gains):,}) | {scores} | {gain} |")
+        print(f"| {name} ({len(gains):,}) | {scores} | {difference(gains)} |")
 
 
 @torch.inference_mode()

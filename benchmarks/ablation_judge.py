@@ -15,7 +15,7 @@ from random import Random
 
 import numpy as np
 import torch
-from ablation_generator import log
+from ablation_generator import difference, log
 from tokenizers import Tokenizer
 from torch import nn
 
@@ -146,13 +146,9 @@ def compare(reader: Reader, aside: Sequence[Heard], dev: dict[str, list[Heard]])
     best = int(outcomes(reader, aside).mean(1).argmax())
     print(f"| Questions | Generator | With the reader, at {WEIGHTS[best]} | Difference |")
     for name, questions in dev.items():
-        right = 100 * outcomes(reader, questions)
-        gains = right[best] - right[0]
-        draws = np.random.default_rng(0).choice(gains, (4000, len(gains))).mean(1)
-        low, high = np.quantile(draws, [0.025, 0.975])
-        scores = f"{right[0].mean():.1f} | {right[best].mean():.1f}"
-        gain = f"{gains.mean():+.1f} ({low:+.1f} to {high:+.1f})"
-        print(f"| {name} ({len(gains):,}) | {scores} | {gain} |")
+        right = outcomes(reader, questions)
+        scores = f"{100 * right[0].mean():.1f} | {100 * right[best].mean():.1f}"
+        print(f"| {name} ({len(questions):,}) | {scores} | {difference(right[best] - right[0])} |")
 
 
 def main() -> None:

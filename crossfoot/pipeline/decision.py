@@ -53,7 +53,7 @@ def decide(hearing: Hearing, judge: Judge, min_confidence: float | None) -> Answ
     absence = hearing.failure or (best.review.objection and _absence(hearing, best))
     if not absence and confidence < threshold:
         absence = _lacks_the_year(hearing) or _is_empty(hearing) or _lacks_the_words(best)
-    if not absence and confidence >= threshold:
+    elif not absence:
         absence = best.review.unproven
     if absence and threshold > 0:
         return Answer.not_found(absence, document, alternatives=shown, **shared)

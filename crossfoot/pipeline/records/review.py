@@ -62,10 +62,11 @@ class RecordsReview(Review):
             if is_another or "guessed" in measure.marks:
                 return f'No column is named for "{request.phrase(request.unlinked)}".'
         # "Online sales" are not all the sales.
-        scopes = stems(" ".join(for_report(self.frame, self.document).texts(Role.SCOPE)))
         starts = {min(mention.words) for mention in request.measured}
-        if any(request.said.words[n].stem in scopes for n in request.foreign if n + 1 in starts):
-            return self.doubt
+        if before := {request.said.words[n].stem for n in request.foreign if n + 1 in starts}:
+            scopes = for_report(self.frame, self.document).texts(Role.SCOPE)
+            if before & stems(" ".join(scopes)):
+                return self.doubt
         return not_spent(self.frame, (spelled(f) for own in self.plan.measures for f in own.fields))
 
     @property
