@@ -78,7 +78,7 @@ def heard(model: Model, examples: Iterable[Example]) -> Iterator[Heard]:
                 return None
 
         evidence, found = select(model.retriever.rank(document, frame)), {}
-        for reading in model.generator.write(document, frame, evidence) if evidence else ():
+        for reading in model.generator.start(document, frame, evidence)():
             if own := result(reading.program):
                 found.setdefault(own, [in_words(reading.program, document), 0.0])
                 found[own][1] += reading.probability

@@ -22,6 +22,7 @@ from crossfoot.modeling.encoder import pretrained
 from crossfoot.modeling.folder import SHIPPED
 from crossfoot.modeling.graph import Graph
 from crossfoot.pipeline.model import load_model
+from crossfoot.retriever.headers import Headers
 from crossfoot.retriever.model import Scorer, TextEncoder
 from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
@@ -62,7 +63,9 @@ def run(
         learn = partial(fit, folder=Path(folder), pool=pool, report=log)
         if contrast:
             learn(stages.encoder_stage(networks, drawn, recipe))
-        vectors = Vectors(networks.tokenizer, Graph(networks.headers_graph(), 1), 1_000_000)
+        vectors = Vectors(
+            networks.tokenizer, Headers(Graph(networks.headers_graph(), 1)), 1_000_000
+        )
         prepared = Prepared(model.reader, vectors, model.glossary)
         examples = corpus.Corpus(few, recipe.shares, recipe.seed)
         learn(stages.scorer_stage(networks, prepared, examples, recipe))

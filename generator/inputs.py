@@ -136,7 +136,7 @@ class _Reader:
         question = self._question = frame.question
         self._words = {s: words(s.text) if s.role is not Role.MARK else () for s in segments}
         shown = [s for s in segments if s.role not in (Role.QUESTION, Role.FIGURE_CELL)]
-        self._shown = {word.stem for segment in shown for word in self._words[segment]}
+        self._shown = frozenset(word.stem for each in shown for word in self._words[each])
         self._beginnings = {stem[:LOOSE] for stem in question.stems if stem.isalpha()}
         self._shown_beginnings = {stem[:LOOSE] for stem in self._shown if stem.isalpha()}
         years = [asked.when.year for asked in question.periods if asked.when.year] or [
@@ -183,7 +183,7 @@ class _Reader:
             exact, loose = self._shown, self._shown_beginnings
             synonym = any(term.start <= word.start < term.end for term in self._question.terms)
         else:
-            exact, loose = set(self._question.stems), self._beginnings
+            exact, loose = self._question.stems, self._beginnings
             synonym = word.stem in self._question.synonym_stems
         if word.stem in exact:
             return Match.EXACT

@@ -1,6 +1,6 @@
 """The served generator: evidence in, programs out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from tokenizers import Tokenizer
@@ -14,6 +14,7 @@ from crossfoot.generator.inputs import model_input
 from crossfoot.generator.search import Reading, search
 from crossfoot.generator.symbols import MAX_STEPS, SET_OPERATION_NAMES, vocabulary
 from crossfoot.modeling.graph import Graph
+from crossfoot.modeling.threads import default_threads, started
 from crossfoot.question.frame import Frame
 
 KNOWS = {"features": list(COLUMNS), "operations": list(SET_OPERATION_NAMES), "steps": MAX_STEPS}
@@ -29,13 +30,19 @@ class Generator:
         self._columns = [COLUMNS[name] for name in knows["features"]]
         self._symbols = vocabulary(knows["operations"], knows["steps"])
 
-    def write(self, document: Document, frame: Frame, evidence: Evidence) -> list[Reading]:
+    def start(
+        self, document: Document, frame: Frame, evidence: Evidence
+    ) -> Callable[[], list[Reading]]:
+        """The caller may work on while the evidence is encoded. The function returned writes."""
+        if not evidence:
+            return list
         given = model_input(self._tokenizer, document, frame, evidence)
-        memory, pointers = self._encoder(
+        inputs = (
             given.tokens[None],
             given.features[None, :, self._columns],
             given.ties[None],
             given.views()[None],
         )
-        decode = Decoding(self._decoder, memory, pointers)
-        return search(Choices(given.pointers, self._symbols), decode)
+        encoded = started(lambda each: self._encoder(*each), [inputs], default_threads())
+        choices = Choices(given.pointers, self._symbols)
+        return lambda: search(choices, Decoding(self._decoder, *encoded()[0]))

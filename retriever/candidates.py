@@ -6,7 +6,7 @@ dual encoder and by words. A sentence stands as the row of a table without colum
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,11 +16,12 @@ from crossfoot.document.survey import Rank, context
 from crossfoot.modeling.graph import Floats, Ints
 from crossfoot.question.analysis import Question
 from crossfoot.question.frame import Frame
-from crossfoot.question.overlap import Matcher
+from crossfoot.question.overlap import Matcher, Overlap
 from crossfoot.question.timing import SIZES, Timing
 from crossfoot.retriever.index import Shortlist, row_texts
 from crossfoot.retriever.meanings import MEANINGS, Meanings
 from crossfoot.retriever.texts import name_text, sentence_text
+from crossfoot.retriever.vectors import Vectors
 
 _ENCODED_NAMES = 5
 _NAMES = _ENCODED_NAMES + 2  # matched by words alone: the text around, and the row's text cells
@@ -50,7 +51,6 @@ class Candidates:
 @dataclass(frozen=True, slots=True)
 class _Candidate:
     item: Cell | Sentence
-    names: tuple[str, ...]
     layout: tuple[float, ...]
     categories: tuple[int, ...]
     groups: tuple[Hashable, ...]
@@ -60,44 +60,54 @@ def candidates(
     document: Document,
     shortlist: Shortlist,
     frame: Frame,
-    vectors: Callable[[Sequence[str]], Floats],
+    vectors: Vectors,
 ) -> Candidates:
     """The shortlist must not be empty."""
     question, matcher = frame.question, Matcher(frame.question)
-    found = [*_cells(document, shortlist, question), *_sentences(document, shortlist, question)]
     numbers: dict[str, int] = {}
-    names = np.array([[numbers.setdefault(n, len(numbers)) for n in c.names] for c in found])
+    named = _names(document, shortlist)
+    names = np.array([[numbers.setdefault(name, len(numbers)) for name in own] for own in named])
     texts = list(numbers)
-
     encoded = np.unique(names[:, :_ENCODED_NAMES])
-    encodings = vectors([question.text, *(texts[number] for number in encoded)])
-    similarity = np.zeros(len(texts), np.float32)
-    similarity[encoded] = (encodings[1:] * encodings[0]).sum(1)
+    encoding = vectors.start([question.text, *(texts[number] for number in encoded)])
 
+    found = [*_cells(document, shortlist, question), *_sentences(document, shortlist, question)]
     categories = np.array([candidate.categories for candidate in found])
-    signals = np.concatenate(
-        [
-            _name_signals(texts, names, similarity, matcher),
-            np.array([candidate.layout for candidate in found], np.float32),
-            *(np.eye(size)[categories[:, n]] for n, size in enumerate(_CATEGORIES)),
-            _meanings(Meanings(document, frame, matcher), [c.item for c in found]),
-        ],
-        axis=1,
-        dtype=np.float32,
-    )
+    others = [
+        np.array([candidate.layout for candidate in found], np.float32),
+        *(np.eye(size)[categories[:, n]] for n, size in enumerate(_CATEGORIES)),
+        Meanings(document, frame, matcher).of([candidate.item for candidate in found]),
+    ]
     firsts: dict[Hashable, int] = {}
     groups = [[firsts.setdefault(key, n) for key in c.groups] for n, c in enumerate(found)]
+    overlaps = list(map(matcher, texts))
+
+    encodings, similarity = encoding(), np.zeros(len(texts), np.float32)
+    similarity[encoded] = (encodings[1:] * encodings[0]).sum(1)
+    by_name = _name_signals(texts, names, similarity, overlaps, question)
+    signals = np.concatenate([by_name, *others], axis=1, dtype=np.float32)
     return Candidates([c.item for c in found], encodings[0], signals, np.array(groups, np.int64))
 
 
-def _meanings(meanings: Meanings, items: Sequence[Cell | Sentence]) -> Floats:
-    rows = (meanings.of_cell(i) if isinstance(i, Cell) else meanings.of_sentence(i) for i in items)
-    return np.array(list(rows), np.float32)
+def _names(document: Document, shortlist: Shortlist) -> Iterator[tuple[str, ...]]:
+    for table, cells in shortlist.rows:
+        row = _leaf_and_path(cells[0].row_path)
+        others = (context(table), table.lead, row_texts(cells))
+        yield from ((*row, *_leaf_and_path(cell.column_path), *others) for cell in cells)
+    for sentence in shortlist.sentences:
+        text = sentence_text(sentence)
+        before = document.sentences[sentence.number - 2].text if sentence.number > 1 else ""
+        yield text, text, "", "", name_text(sentence.headings[-1:]), before, ""
 
 
-def _name_signals(texts: list[str], names: Ints, similarity: Floats, matcher: Matcher) -> Floats:
-    overlaps = list(map(matcher, texts))
-    asked = sorted(matcher.question.stems)
+def _leaf_and_path(path: Sequence[str]) -> tuple[str, str]:
+    return name_text(path[-1:]), name_text(path)
+
+
+def _name_signals(
+    texts: list[str], names: Ints, similarity: Floats, overlaps: list[Overlap], question: Question
+) -> Floats:
+    asked = sorted(question.stems)
     covers = np.array([[stem in o.covered for stem in asked] for o in overlaps], bool)
     # A question word counts for less the more names have it, and for nothing if none has.
     holders = covers.sum(0)
@@ -126,8 +136,6 @@ def _cells(document: Document, shortlist: Shortlist, question: Question) -> Iter
         if table not in timings:
             timings[table] = Timing(question, layout.periods, document.facts.calendar)
         path, row = cells[0].row_path, cells[0].row
-        row_names = (name_text(path[-1:]), name_text(path))
-        other_names = (context(table), table.lead, row_texts(cells))
         is_mentioned = [bool(mentioned) and abs(c.value or 0) in mentioned for c in cells]
         row_layout = (
             any(is_mentioned),
@@ -143,12 +151,6 @@ def _cells(document: Document, shortlist: Shortlist, question: Question) -> Iter
             order = layout.column_order[cell.column]
             yield _Candidate(
                 cell,
-                (
-                    *row_names,
-                    name_text(cell.column_path[-1:]),
-                    name_text(cell.column_path),
-                    *other_names,
-                ),
                 (
                     False,
                     in_question,
@@ -180,8 +182,7 @@ def _sentences(
     periods = {f.period for s in shortlist.sentences for f in s.figures if f.period}
     timing = Timing(question, periods, document.facts.calendar)
     for sentence in shortlist.sentences:
-        text, figures = sentence_text(sentence), sentence.figures
-        before = document.sentences[sentence.number - 2].text if sentence.number > 1 else ""
+        figures = sentence.figures
         layout = (
             True,
             any(abs(figure.value) in mentioned for figure in figures),
@@ -194,7 +195,6 @@ def _sentences(
         asked = [f.period for f in figures if f.period and f.period.year in timing.years]
         yield _Candidate(
             sentence,
-            (text, text, "", "", name_text(sentence.headings[-1:]), before, ""),
             layout + (0,) * (_LAYOUT - len(layout)),
             (*timing.relate(asked[0] if asked else figures[0].period), Rank.NONE, Rank.NONE),
             (("sentence", sentence.number), "sentences", "text"),

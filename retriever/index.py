@@ -94,10 +94,10 @@ class Index:
         self._has_figures = np.array([bool(s.figures) for s in document.sentences], bool)
         self._sentence_words = _Postings(stems(s.text) for s in document.sentences)
 
-    def shortlist(self, frame: Frame, facts: Facts) -> Shortlist:
-        """The rows and sentences with the question's words, or with its concepts."""
+    def shortlist(self, frame: Frame, facts: Facts, share: float = 1) -> Shortlist:
+        """A `share` of the rows and sentences with the question's words; its concepts' too."""
         wanted = _wanted(frame.question)
-        share = LOOK_UP_SHARE if frame.is_look_up and frame.task.across is Across.NOTHING else 1
+        share *= LOOK_UP_SHARE if frame.is_look_up and frame.task.across is Across.NOTHING else 1
         own = self._row_words.scores(wanted)
         tables = self._table_words.scores(wanted)
         # The neighbours of a matching row matter too: totals, and the rivals in "which ...".

@@ -1,9 +1,13 @@
 """What the facts say of a candidate, set against what the frame asks: signals for the scorer."""
 
 import math
+from collections.abc import Iterable
+
+import numpy as np
 
 from crossfoot.document.model import Cell, Document, Sentence
 from crossfoot.facts.model import Meaning, TableKind
+from crossfoot.modeling.graph import Floats
 from crossfoot.question.frame import Frame
 from crossfoot.question.overlap import Matcher
 from crossfoot.question.roles import Role
@@ -36,16 +40,23 @@ class Meanings:
             frame.task.manner is Manner.COUNTED,
             frame.is_look_up,
         )
-        self._known: dict[object, tuple[float, ...]] = {}
 
-    def of_cell(self, cell: Cell) -> tuple[float, ...]:
-        """The same for all the cells of a line."""
-        key = self._facts.line(cell) or cell
-        if key not in self._known:
-            self._known[key] = self._of_cell(cell)
-        return self._known[key]
+    def of(self, items: Iterable[Cell | Sentence]) -> Floats:
+        """(items, MEANINGS). They are the same for all the cells of a line."""
+        numbers: dict[object, int] = {}
+        rows: list[tuple[float, ...]] = []
+        chosen = []
+        for item in items:
+            key = (self._facts.line(item) if isinstance(item, Cell) else None) or item
+            if key not in numbers:
+                numbers[key] = len(rows)
+                rows.append(
+                    self._of_cell(item) if isinstance(item, Cell) else self._of_sentence(item)
+                )
+            chosen.append(numbers[key])
+        return np.array(rows, np.float32)[chosen]
 
-    def of_sentence(self, sentence: Sentence) -> tuple[float, ...]:
+    def _of_sentence(self, sentence: Sentence) -> tuple[float, ...]:
         facts = self._facts
         own, figure = max(
             ((self._own(facts.meaning(f, sentence)), f) for f in sentence.figures),

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from crossfoot.modeling.encoder import MASKED, Dense, Encoder, perceptron
+from crossfoot.modeling.encoder import MASKED, Dense, Encoder, Layer, perceptron
 from crossfoot.retriever.candidates import SIGNALS
 
 WIDTH = 96
@@ -19,14 +19,42 @@ class TextEncoder(nn.Module):
         super().__init__()
         self.encoder = encoder
 
-    def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
-        """Unit vectors of texts of one length; and their word vectors, for the frame's network."""
-        return functional.normalize(self.encoder(tokens).sum(1)), self.encoder.words(tokens)
+    def forward(
+        self, tokens: Tensor, positions: Tensor, batches: Tensor, spelled: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """The states of `packed` texts; and the word vectors of `spelled`, for the frame.
+
+        Nothing is padded, so no state depends on the texts beside it.
+        """
+        encoder, mix = self.encoder, torch.jit.script_if_tracing(_mixed)  # to keep its loop
+        x = encoder.norm(encoder.words(tokens) + encoder.positions(positions))
+        for layer in encoder.layers:
+            assert isinstance(layer, Layer)
+            own = layer.attention
+            query, keys, values = (
+                part(x).reshape(-1, own.heads, own.size) for part in (own.query, own.key, own.value)
+            )
+            mixed = mix(query, keys, values, batches, own.size**-0.5)
+            x = layer.after(x, own.output(mixed.reshape(-1, encoder.shape.width)))
+        return x, encoder.words(spelled)
 
     def padded(self, tokens: Tensor, present: Tensor) -> Tensor:
         # tokens, present: (batch, n) -> unit vectors (batch, width)
         states = self.encoder(tokens, bias=(1 - present[:, None, None, :]) * MASKED)
         return functional.normalize((states * present[..., None]).sum(1))
+
+
+def _mixed(query: Tensor, keys: Tensor, values: Tensor, batches: Tensor, scale: float) -> Tensor:
+    """Attention within each text. All but `batches` are (tokens, heads, size)."""
+    mixed, heads, size = query[:0], query.shape[1], query.shape[2]
+    for number in range(batches.shape[0]):
+        batch = batches[number]
+        start, end, shape = int(batch[0]), int(batch[1]), [-1, int(batch[2]), heads, size]
+        asking = query[start:end].reshape(shape).transpose(1, 2) * scale
+        weights = (asking @ keys[start:end].reshape(shape).permute(0, 2, 3, 1)).softmax(-1)
+        own = weights @ values[start:end].reshape(shape).transpose(1, 2)
+        mixed = torch.cat([mixed, own.transpose(1, 2).reshape(-1, heads, size)])
+    return mixed
 
 
 class Scorer(nn.Module):

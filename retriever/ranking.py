@@ -40,8 +40,9 @@ class Retriever:
     def vectors(self) -> Vectors:
         return self._vectors
 
-    def rank(self, document: Document, frame: Frame) -> Evidence:
-        shortlist = index_of(document).shortlist(frame, document.facts)
+    def rank(self, document: Document, frame: Frame, share: float = 1) -> Evidence:
+        """`share` is of the usual shortlist."""
+        shortlist = index_of(document).shortlist(frame, document.facts, share)
         if not shortlist.rows and not shortlist.sentences:
             return ()
         return self.ranked(candidates(document, shortlist, frame, self._vectors))

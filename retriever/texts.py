@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tokenizers import Tokenizer
 
@@ -25,6 +26,7 @@ def sentence_text(sentence: Sentence) -> str:
     return text
 
 
+@lru_cache(maxsize=1 << 13)
 def normal(text: str) -> str:
     """Years are matched exactly, by `Timing`; to the encoder they are all alike."""
     return _YEAR.sub("year", spaced(text[: 10 * LONGEST])).lower()

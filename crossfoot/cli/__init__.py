@@ -1,6 +1,7 @@
 """The command line. A command is a module with `add_arguments(parser)` and `run(args) -> int`."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -54,6 +55,7 @@ def parse_arguments(arguments: Sequence[str]) -> argparse.Namespace:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)  # A report is millions of objects, and nearly none is garbage.
+    atexit.register(gc.freeze)  # Nor are they worth collecting on the way out.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -3,6 +3,8 @@
 import argparse
 import os
 import re
+from collections.abc import Callable
+from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
@@ -11,6 +13,9 @@ from crossfoot.cli.options import add_file_options, add_question_options, questi
 from crossfoot.cli.output import add_output_options, check_output, deliver
 from crossfoot.cli.reading import read_files
 from crossfoot.errors import CrossfootError
+from crossfoot.facts.tagger import load_tagger
+from crossfoot.modeling.threads import default_threads, started
+from crossfoot.pipeline.model import load_model
 
 _FILE_NAME = re.compile(
     r"\S+\.(?:x?html?|pdf|xls[xm]?|ods|docx|csv|tsv|md|txt|parquet|jsonl?)", re.IGNORECASE
@@ -28,6 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     files, question = _parted(args.file, args.question)
     check_output(args, [*files, args.glossary])
+    # They load while the file is read. If one fails, whatever needs it meets the same error.
+    loads: list[Callable[[], object]] = [load_tagger, partial(load_model, args.model)]
+    started(lambda load: load(), loads, default_threads())
     document = read_files(files, args)
     return deliver(crossfoot.ask(document, question, **question_options(args)), args)
 

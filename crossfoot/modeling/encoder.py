@@ -75,7 +75,10 @@ class Layer(nn.Module):
         self.feed_norm = nn.LayerNorm(shape.width, eps=1e-12)
 
     def forward(self, x: Tensor, bias: Tensor | None) -> Tensor:
-        x = self.attention_norm(x + self.attention(x, x, bias))
+        return self.after(x, self.attention(x, x, bias))
+
+    def after(self, x: Tensor, attended: Tensor) -> Tensor:
+        x = self.attention_norm(x + attended)
         return self.feed_norm.forward(x + self.feed(x))
 
 

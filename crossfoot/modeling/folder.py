@@ -112,7 +112,7 @@ def write_folder(path: Path, files: Mapping[str, bytes], facts: Mapping[str, Any
 def _manifest_checksum(manifest: Mapping[str, Any]) -> str:
     """Covers the entries that change answers or loading; the rest is free to annotate."""
     vital = [manifest.get(key) for key in ("shapes", "calibration", "checksums")]
-    vital += [manifest[key] for key in ("knows", "judge") if key in manifest]
+    vital += [manifest[key] for key in ("knows", "judge", "first judge") if key in manifest]
     return _checksum(json.dumps(vital, sort_keys=True).encode())
 
 

@@ -7,16 +7,12 @@ from os import PathLike
 from crossfoot.document.model import Document
 from crossfoot.errors import CrossfootError
 from crossfoot.facts.build import tagged_by
-from crossfoot.pipeline.company import for_report
-from crossfoot.pipeline.decision import Hearing, decide
+from crossfoot.pipeline.decision import decide
 from crossfoot.pipeline.deriving import as_derived
-from crossfoot.pipeline.features import features_of
 from crossfoot.pipeline.following import in_turn
 from crossfoot.pipeline.hearer import Hearer
+from crossfoot.pipeline.hearing import hear, hear_briefly
 from crossfoot.pipeline.model import Model, load_model
-from crossfoot.pipeline.proposals import Proposals, propose
-from crossfoot.pipeline.readings import execute_all
-from crossfoot.pipeline.records.selecting import Selection
 from crossfoot.pipeline.result import Answer
 from crossfoot.question.frame import Frame
 from crossfoot.question.glossary import load_glossary
@@ -93,22 +89,16 @@ def _of_one_report(model: Model, least: float | None, document: Document, frame:
     def look_up(own: Frame) -> Answer:
         return decide(hear(model, document, own), model.judge, None)
 
+    if (first := model.first_judge) and (brief := hear_briefly(model, document, frame)):
+        answer = decide(brief, first, None)
+        if answer.status == "answered":
+            return answer if least is None else decide(brief, first, least)
     hearing = hear(model, document, frame)
     answer = decide(hearing, model.judge, least)
     if (answer.confidence or 0) >= model.judge.threshold:
         return answer
     derived = as_derived(hearing, look_up, model.judge.threshold if least is None else least)
     return max(filter(None, (answer, derived)), key=lambda each: each.confidence or 0)
-
-
-def hear(model: Model, document: Document, frame: Frame) -> Hearing:
-    """Propose, execute, and gather what the judge will weigh."""
-    selection = Selection(document, frame, model.retriever.vectors)
-    frame = for_report(frame, document)
-    proposals = Proposals((), (), 0.0) if selection.is_alone else propose(model, document, frame)
-    readings, failure = execute_all(proposals, document, frame)
-    joined = selection.joined(readings, features_of(readings, proposals), failure)
-    return Hearing(document, frame, proposals, *joined)
 
 
 def check_question(document: object, question: object, min_confidence: object) -> None:

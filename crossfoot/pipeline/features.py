@@ -1,7 +1,7 @@
 """What the judge is told of each reading. None of these has a weight until the judge is fitted."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from statistics import fmean
 
@@ -34,10 +34,11 @@ _LIKE_WITH_LIKE = {"add", "subtract", "sum", "average", "greater", "max", "min",
 
 
 def features_of(readings: Sequence[Reading], proposals: Proposals) -> list[Features]:
+    sizes = {reading: _sizes(reading.trace) for reading in readings}
     return [
         dict(
             (
-                *_support(reading, readings, proposals),
+                *_support(reading, sizes, proposals),
                 *_frame(reading.review),
                 *_wording(reading.review),
                 *_meaning(reading.review),
@@ -52,8 +53,11 @@ def features_of(readings: Sequence[Reading], proposals: Proposals) -> list[Featu
 Named = Iterator[tuple[str, float]]
 
 
-def _support(reading: Reading, readings: Sequence[Reading], proposals: Proposals) -> Named:
+def _support(
+    reading: Reading, sizes: Mapping[Reading, frozenset[Fraction]], proposals: Proposals
+) -> Named:
     """Who proposed it, how surely, and how surely they proposed something else."""
+    readings = list(sizes)
     akin = [other for other in readings if _is_akin(reading.trace, other.trace)]
     rivals = [other for other in readings if other not in akin and not other.review.objection]
     yield "generated", _odds(reading.generated)
@@ -62,7 +66,7 @@ def _support(reading: Reading, readings: Sequence[Reading], proposals: Proposals
     yield "generated rival", max((other.generated for other in rivals), default=0.0)
     yield (
         "generated on its figures",
-        sum(other.generated for other in readings if _sizes(other.trace) == _sizes(reading.trace)),
+        sum(other.generated for other in readings if sizes[other] == sizes[reading]),
     )
     yield "declining", math.sqrt(proposals.declining)
     yield "composed", reading.composed is not None

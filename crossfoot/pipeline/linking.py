@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Protocol
 
-from crossfoot.document.evidence import Evidence
+from crossfoot.document.evidence import Evidence, Ranked
 from crossfoot.document.model import Cell, Document, Sentence
 from crossfoot.facts.model import Printing
 from crossfoot.facts.scope import is_reconciling, is_the_rest
@@ -46,13 +46,19 @@ class Linker(Protocol):
 
 
 class Retrieved:
-    def __init__(self, retriever: Retriever, document: Document, frame: Frame) -> None:
+    def __init__(
+        self, retriever: Retriever, document: Document, frame: Frame, share: float = 1
+    ) -> None:
         self._retriever, self._document, self._frame = retriever, document, frame
+        self._share = share
+        self.seen: list[Ranked] = []
+        """All that was retrieved for its links."""
         self._links: dict[Subject, list[Link]] = {}
 
     def links(self, subject: Subject) -> Sequence[Link]:
         if subject not in self._links:
-            evidence = self._retriever.rank(self._document, self._frame.about(subject))
+            evidence = self._retriever.rank(self._document, self._frame.about(subject), self._share)
+            self.seen += evidence
             looked_at = _LOOKED_AT * (3 if subject.scope else 1)
             links = self._by_series(subject, evidence[:looked_at])
             links = self._in_scope(links) if subject.scope else self._stated_first(links)

@@ -8,6 +8,8 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from tokenizers import Tokenizer
+
 from crossfoot.facts.concepts import TAGGER
 from crossfoot.facts.tagger import Tagger, load_tagger
 from crossfoot.generator.writing import Generator
@@ -18,6 +20,7 @@ from crossfoot.pipeline.judge import Judge
 from crossfoot.question.glossary import Glossary, extended, load_glossary
 from crossfoot.question.reading import Reader
 from crossfoot.question.words import words
+from crossfoot.retriever.headers import Headers
 from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
 
@@ -28,6 +31,8 @@ class Model:
     retriever: Retriever
     generator: Generator
     judge: Judge
+    first_judge: Judge | None
+    """Of a brief hearing. Without one, every question is heard in full."""
     tagger: Tagger | None
     """None where it is the package's, with which a document is read anyway."""
     glossary: Glossary
@@ -60,16 +65,15 @@ def _load(path: Path, written: int | None) -> Model:
     folder = ModelFolder(path)
     tokenizer, knows = folder.tokenizer(), folder.knows
     encoder = Graph(folder.read("encoder.onnx"))
-    headers, scorer, decoder = (
-        Graph(folder.read(f"{name}.onnx"), threads=1) for name in ("headers", "scorer", "decoder")
-    )
+    headers, scorer, decoder = _headers(folder), _graph(folder, "scorer"), _graph(folder, "decoder")
     vectors = Vectors(tokenizer, headers, threads=default_threads())
     judge = folder.manifest.get("judge") or ModelFolder(SHIPPED).manifest["judge"]
     return Model(
-        reader_of(folder, headers),
+        reader_of(folder, (tokenizer, headers)),
         Retriever(vectors, scorer, knows["retriever"]),
         Generator(tokenizer, encoder, decoder, knows["generator"]),
         Judge(**judge),
+        Judge(**first) if (first := folder.manifest.get("first judge")) else None,
         None if path == SHIPPED else load_tagger(path / TAGGER),
         glossary_of(knows.get("glossary")),
         knows.get("wordings", ()),
@@ -81,9 +85,18 @@ def glossary_of(taught: Mapping[str, Any] | None) -> Glossary:
     return extended(load_glossary(), taught) if taught else load_glossary()
 
 
-def reader_of(folder: ModelFolder, headers: Graph | None = None) -> Reader:
-    """The folder's own, which may share its `headers`; or if it has none, the package's."""
+def reader_of(folder: ModelFolder, loaded: tuple[Tokenizer, Headers] | None = None) -> Reader:
+    """The folder's own, which may share what is `loaded`; or if it has none, the package's."""
     owner = folder.having("frame.onnx")
-    own = headers if headers and owner is folder else Graph(owner.read("headers.onnx"), threads=1)
-    network = Graph(owner.read("frame.onnx"), threads=1)
-    return Reader(owner.tokenizer(), own, network, owner.knows["frame"])
+    tokenizer, headers = (
+        loaded if loaded and owner is folder else (owner.tokenizer(), _headers(owner))
+    )
+    return Reader(tokenizer, headers.word_vectors, _graph(owner, "frame"), owner.knows["frame"])
+
+
+def _headers(folder: ModelFolder) -> Headers:
+    return Headers(_graph(folder, "headers"))
+
+
+def _graph(folder: ModelFolder, name: str) -> Graph:
+    return Graph(folder.read(f"{name}.onnx"), threads=1)

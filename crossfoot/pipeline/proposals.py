@@ -16,6 +16,8 @@ from crossfoot.pipeline.model import Model
 from crossfoot.question.frame import Frame
 from crossfoot.question.task import Manner
 
+BRIEF_SHARE = 0.4
+"""Of the retriever's usual shortlist."""
 _ORDERING = {"greater", "argmax", "argmin"}
 
 
@@ -31,26 +33,39 @@ class Proposal:
 class Proposals:
     each: Sequence[Proposal]
     places: Sequence[tuple[Reference, float]]
-    """What the generator read, with the retriever's probabilities."""
+    """The evidence, with the retriever's probabilities."""
     declining: float
     """The generator's probability that the evidence holds no answer."""
 
 
 def propose(model: Model, document: Document, frame: Frame) -> Proposals:
-    linker = Retrieved(model.retriever, document, frame)
+    evidence = select(model.retriever.rank(document, frame))
+    write = model.generator.start(document, frame, evidence)
+    each = _composed(document, frame, Retrieved(model.retriever, document, frame))
+    written = write()
+    each += [Proposal(_directed(w.program, document), w.probability) for w in written if w.program]
+    places = list(_places(evidence))
+    each += [Proposal(Program((Step("lookup", (place,)),))) for place, _ in places[:1]]
+    return Proposals(each, places, sum(w.probability for w in written if not w.program))
+
+
+def propose_briefly(model: Model, document: Document, frame: Frame) -> Proposals:
+    """Only the frame's own programs, on its concepts' lines and their nearest rivals."""
+    linker = Retrieved(model.retriever, document, frame, BRIEF_SHARE)
+    each = _composed(document, frame, linker)
+    best = {ranked.item: ranked for ranked in sorted(linker.seen, key=lambda r: r.probability)}
+    evidence = select(tuple(sorted(best.values(), key=lambda ranked: -ranked.probability)))
+    return Proposals(each, list(_places(evidence)), 0.0)
+
+
+def _composed(document: Document, frame: Frame, linker: Retrieved) -> list[Proposal]:
     composed = list(Composer(document, frame, linker).programs())
     for task, certainty in frame.rivals:
         if frame.task.manner is Manner.COUNTED:  # A rival is no way round an objection.
             task = task._replace(manner=Manner.COUNTED)
         rival = replace(frame, task=task, certainty=certainty)
         composed += islice(Composer(document, rival, linker).programs(), 1)
-    each = [Proposal(found.program, composed=found) for found in composed]
-    evidence = select(model.retriever.rank(document, frame))
-    written = model.generator.write(document, frame, evidence) if evidence else []
-    each += [Proposal(_directed(w.program, document), w.probability) for w in written if w.program]
-    places = list(_places(evidence))
-    each += [Proposal(Program((Step("lookup", (place,)),))) for place, _ in places[:1]]
-    return Proposals(each, places, sum(w.probability for w in written if not w.program))
+    return [Proposal(found.program, composed=found) for found in composed]
 
 
 def _directed(program: Program, document: Document) -> Program:

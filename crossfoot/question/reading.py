@@ -1,7 +1,7 @@
 """Reads a question into a frame, with a network that has learned the role of each word."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, product
 from typing import Any
@@ -63,18 +63,18 @@ class Reader:
     def __init__(
         self,
         tokenizer: Tokenizer,
-        headers: Graph,
+        word_vectors: Callable[[Ints], Floats],
         network: Graph,
         knows: Mapping[str, Any],
     ) -> None:
-        """The network takes its word vectors from `headers`, the retriever's encoder."""
-        self._tokenizer, self._headers, self._network = tokenizer, headers, network
+        """The network takes its word vectors from the retriever's encoder."""
+        self._tokenizer, self._word_vectors, self._network = tokenizer, word_vectors, network
         self._senses, self.asking = knows["senses"], frozenset(knows["asking"])
         self._naming: Mapping[str, str] = knows.get("naming", {})
 
     def read(self, text: str, glossary: Glossary) -> Frame:
         tokens = tokens_of(self._tokenizer, text)
-        _, vectors = self._headers(tokens.ids[None])
+        vectors = self._word_vectors(tokens.ids)[None]
         roles, senses, choices = (each[0] for each in self._network(vectors, tokens.shapes[None]))
         chances = [_softmax(roles[word].mean(0)) for word in tokens.words]
         spans = []

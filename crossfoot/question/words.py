@@ -73,6 +73,7 @@ _IRREGULAR = {
 }
 
 
+@lru_cache(maxsize=1 << 11)
 def words(text: str) -> tuple[Word, ...]:
     """Every word of `text` in order, with its offsets."""
     found, letters = [], _letters(text)
@@ -123,7 +124,7 @@ def _read(token: str) -> tuple[Word, ...]:
 
 def _humps(token: str) -> list[str]:
     """The parts of a CamelCase label. A short part marks a name: CapEx, LinkedIn, RSUs."""
-    if not (token.isascii() and token.isalpha()):
+    if token[1:].islower() or not (token.isascii() and token.isalpha()):
         return [token]
     parts: list[str] = _HUMP.findall(token)
     is_label = len(token) >= 6 and (len(parts) > 2 or min(map(len, parts)) > 2)

@@ -10,8 +10,9 @@ from crossfoot.evaluation import finqa, hitab, multihiertt, tatqa
 from crossfoot.evaluation.calibration import calibration_error, precision_curve
 from crossfoot.evaluation.report import outcome, summary
 from crossfoot.pipeline.asking import ask
+from crossfoot.pipeline.hearing import hear_briefly
 from crossfoot.pipeline.model import load_model
-from crossfoot.training.judging import fit_judge, trials
+from crossfoot.training.judging import BRIEF, BRIEF_PRECISION, fit_judge, trials
 
 DEV_FILES = {
     "finqa": (finqa.cases, ["finqa/dev.json"]),
@@ -23,7 +24,7 @@ DEV_FILES = {
     ),
 }
 FEWEST = 500
-"""With fewer questions than this, the judge is kept as it is."""
+"""With fewer questions than this, the judge is kept as it is, and there is no first judge."""
 POINTS = 20
 
 
@@ -42,6 +43,22 @@ def judged(
     report(f"judge: {len(tried):,} questions, threshold {judge.threshold}")
     confidence = {source: curve_of(own) for source, own in fared.items()}
     return {"judge": asdict(judge), "confidence": confidence}
+
+
+def first_judged(
+    folder: Path,
+    questions: Iterable[tuple[str, list[Example]]],
+    seed: int,
+    report: Callable[[str], None],
+) -> dict[str, Any]:
+    """The manifest's "first judge", and its "first confidence"."""
+    examples = (example for _, own in questions for example in own)
+    tried = trials(load_model(folder), BRIEF, examples, hear_briefly)
+    if len(tried) < FEWEST:
+        return {}
+    judge, fared = fit_judge(tried, seed, {BRIEF: BRIEF_PRECISION})
+    report(f"first judge: {len(tried):,} questions, threshold {judge.threshold}")
+    return {"first judge": asdict(judge), "first confidence": curve_of(fared[BRIEF])}
 
 
 def curve_of(fared: list[tuple[float, bool]]) -> dict[str, Any]:

@@ -137,16 +137,23 @@ def frame_questions(corpus: Corpus, recipe: Recipe) -> list[Labelled]:
 def judge_questions(corpus: Corpus, recipe: Recipe) -> Iterator[tuple[str, list[Example]]]:
     """Authored and generated ones on whole filings, and as many on the public sets' pages."""
     random, share = Random(recipe.seed), recipe.judge_examples // 6
-    if filings := list(filter(None, map(_read, _filings(recipe, aside=True)))):
-        yield AUTHORED[0], _authored(AUTHORED[0], "filings", filings, random).kept[: 2 * share]
-        each = -(-share // len(filings))
-        yield "filings", synthetic.examples("", filings, each, recipe.seed, held_out=True).kept
+    yield from filing_questions(recipe, share, random)
     yield AUTHORED[2], list(corpus.aside.get(AUTHORED[2], ()))[:share]
     written = [each for name in TRAIN_FILES for each in corpus.aside.get(name, ())]
     yield "written", random.sample(written, min(len(written), 2 * share))
     pages = _pages([each.document for each in written], share // 4, random)
     yield "pages", synthetic.examples("pages", pages, 3, recipe.seed, held_out=True).kept
     yield from record_questions(recipe)
+
+
+def filing_questions(
+    recipe: Recipe, count: int, random: Random
+) -> Iterator[tuple[str, list[Example]]]:
+    """On the filings that are set aside: `count` generated ones, and up to twice that authored."""
+    if filings := list(filter(None, map(_read, _filings(recipe, aside=True)))):
+        yield AUTHORED[0], _authored(AUTHORED[0], "filings", filings, random).kept[: 2 * count]
+        each = -(-count // len(filings))
+        yield "filings", synthetic.examples("", filings, each, recipe.seed, held_out=True).kept
 
 
 def record_questions(recipe: Recipe) -> Iterator[tuple[str, list[Example]]]:

@@ -1,6 +1,6 @@
 """Fits the judge, on questions that no network was trained on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -8,17 +8,20 @@ import numpy as np
 import torch
 
 from crossfoot.datasets.example import Example
+from crossfoot.document.model import Document
 from crossfoot.evaluation.calibration import threshold_for
 from crossfoot.evaluation.wtq import matches
 from crossfoot.executor.claims import last_place
 from crossfoot.executor.trace import Trace
 from crossfoot.grammar.errors import ProgramError
-from crossfoot.pipeline.asking import hear
+from crossfoot.pipeline.decision import Hearing
 from crossfoot.pipeline.executing import executed
 from crossfoot.pipeline.features import Features
+from crossfoot.pipeline.hearing import hear
 from crossfoot.pipeline.judge import Judge
 from crossfoot.pipeline.model import Model
 from crossfoot.pipeline.readings import result_of
+from crossfoot.question.frame import Frame
 from crossfoot.training.corpus import AUTHORED
 
 PRECISIONS = {AUTHORED[0]: 0.98, "records": 0.97, "wtq": 0.85}
@@ -27,6 +30,9 @@ PRECISIONS = {AUTHORED[0]: 0.98, "records": 0.97, "wtq": 0.85}
 On filings it goes by the authored questions. Generated ones are made to be far harder than
 people's, and their labels are less sure.
 """
+BRIEF = "filings, heard briefly"
+BRIEF_PRECISION = 0.985
+"""Of the first judge, on authored and generated questions: what a full hearing gives on them."""
 UNITS = 12
 NETWORKS = 5
 """Their scores are averaged, which steadies a fit on a few thousand questions."""
@@ -46,7 +52,12 @@ class Trial:
     """For each reading: whether it is right, and whether there is an objection to it."""
 
 
-def trials(model: Model, source: str, examples: Iterable[Example]) -> list[Trial]:
+def trials(
+    model: Model,
+    source: str,
+    examples: Iterable[Example],
+    hear: Callable[[Model, Document, Frame], Hearing | None] = hear,
+) -> list[Trial]:
     found: list[Trial] = []
     groups: dict[object, int] = {}
     for example in examples:
@@ -57,7 +68,7 @@ def trials(model: Model, source: str, examples: Iterable[Example]) -> list[Trial
             gold = executed(program, example.document, meant) if program else None
         except ProgramError:
             continue
-        if readings := hearing.readings:
+        if hearing and (readings := hearing.readings):
             right = [gold is not None and is_right(each.trace, gold) for each in readings]
             if example.answers:
                 right = [matches(example.answers, each.trace) for each in readings]
@@ -80,7 +91,7 @@ def is_right(trace: Trace, gold: Trace) -> bool:
 
 
 def fit_judge(
-    tried: Sequence[Trial], seed: int = 0
+    tried: Sequence[Trial], seed: int = 0, precisions: Mapping[str, float] = PRECISIONS
 ) -> tuple[Judge, dict[str, list[tuple[float, bool]]]]:
     """Also, for each source, how its best readings fared under judges that had not seen them."""
     judged: dict[str, list[tuple[float, bool]]] = {}
@@ -91,8 +102,8 @@ def fit_judge(
             best = int(np.argmax(confidences))
             if not trial.barred[best]:
                 judged.setdefault(trial.source, []).append((confidences[best], trial.right[best]))
-    wanted = {name: PRECISIONS[name] for name in judged if name in PRECISIONS}
-    wanted = wanted or dict.fromkeys(judged, max(PRECISIONS.values()))
+    wanted = {name: precisions[name] for name in judged if name in precisions}
+    wanted = wanted or dict.fromkeys(judged, max(precisions.values()))
     needed = (_needed(judged[name], precision) for name, precision in wanted.items())
     threshold = np.ceil(100 * max([0.5, *needed])) / 100
     return replace(_fitted(tried, seed), threshold=float(threshold)), judged

@@ -133,7 +133,13 @@ class Networks:
         return files | ({"frame.onnx": self.frame_graph()} if self.frame else {})
 
     def headers_graph(self) -> bytes:
-        return int8.export(self.headers, {"tokens": (_ints(2, 5), 2)}, outputs=2)
+        inputs = {
+            "tokens": (_ints(10), 1),
+            "positions": (_ints(10), 1),
+            "batches": (torch.tensor([[0, 10, 5]]), 1),
+            "spelled": (_ints(3), 1),
+        }
+        return int8.export(self.headers, inputs, outputs=2)
 
     def frame_graph(self) -> bytes:
         assert self.frame

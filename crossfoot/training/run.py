@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import torch
@@ -17,10 +18,11 @@ from crossfoot.modeling.folder import GENERAL, SHIPPED, ModelFolder, write_folde
 from crossfoot.modeling.graph import Graph
 from crossfoot.pipeline.model import glossary_of, reader_of
 from crossfoot.question.reading import Reader
+from crossfoot.retriever.headers import Headers
 from crossfoot.retriever.ranking import Retriever
 from crossfoot.retriever.vectors import Vectors
 from crossfoot.training import corpus, stages
-from crossfoot.training.assessment import assess, judged
+from crossfoot.training.assessment import assess, first_judged, judged
 from crossfoot.training.folds import out_of_fold
 from crossfoot.training.loop import Progress, fit, workers
 from crossfoot.training.networks import Networks
@@ -64,7 +66,9 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
 
     files = networks.files()
     facts: dict[str, Any] = networks.description() | {"training": runs, "scores": {}}
-    facts |= {"judge": earlier["judge"]} if "judge" in earlier else {}
+    # A first judge would pass over the generator, and so over what this run has taught it.
+    kept = ("judge",) if examples else ("judge", "first judge")
+    facts |= {name: earlier[name] for name in kept if name in earlier}
     if recipe.start and networks.wordings:
         general = ModelFolder(recipe.start).general()
         if general.path != SHIPPED:
@@ -74,6 +78,8 @@ def train(recipe: Recipe, out: Path, report: Callable[[str], None]) -> None:
     if examples and recipe.data and recipe.calibrate:
         if recipe.filings and recipe.judge_examples:
             facts |= judged(out, corpus.judge_questions(examples, recipe), recipe.seed, report)
+            whole = corpus.filing_questions(recipe, recipe.judge_examples, Random(recipe.seed))
+            facts |= first_judged(out, whole, recipe.seed, report)
             write_folder(out, files, facts)
         write_folder(out, files, facts | {"scores": assess(out, recipe.data, report)})
     shutil.rmtree(checkpoints, ignore_errors=True)
@@ -94,11 +100,12 @@ def _fit_networks(
         if recipe.frame_examples:
             networks.asking = {*networks.asking, *authored.asking_words(examples.authored)}
             learn(stages.frame_stage(networks, corpus.frame_questions(examples, recipe), recipe))
-        headers = Graph(networks.headers_graph(), 1)
+        headers = Headers(Graph(networks.headers_graph(), 1))
         vectors = Vectors(networks.tokenizer, headers, 1_000_000)
         if networks.frame:
             network = Graph(networks.frame_graph(), 1)
-            reader = Reader(networks.tokenizer, headers, network, networks.frame_knows())
+            knows = networks.frame_knows()
+            reader = Reader(networks.tokenizer, headers.word_vectors, network, knows)
         else:
             reader = reader_of(ModelFolder(SHIPPED))
         prepared = Prepared(reader, vectors, glossary_of(networks.glossary))

@@ -2,12 +2,14 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
+import pytest
 
 import crossfoot
 from crossfoot.modeling.folder import SHIPPED, ModelFolder
 from crossfoot.modeling.graph import Graph
 from crossfoot.pipeline.model import load_model
 from crossfoot.readers.inputs import to_document
+from crossfoot.retriever.headers import Headers
 from crossfoot.retriever.index import MOST_BY_CONCEPT, MOST_ROWS
 from crossfoot.retriever.objective import hard_negatives
 from crossfoot.retriever.ranking import Retriever, index_of
@@ -15,7 +17,7 @@ from crossfoot.retriever.vectors import Vectors
 
 REPORT = crossfoot.read(Path(__file__).parents[2] / "examples" / "report.html")
 FOLDER = ModelFolder(SHIPPED)
-HEADERS = Graph(FOLDER.read("headers.onnx"))
+HEADERS = Headers(Graph(FOLDER.read("headers.onnx")))
 
 
 def read(question):
@@ -46,7 +48,7 @@ def test_the_last_row_of_a_long_table_is_found_and_few_are_encoded():
 
 def test_each_distinct_header_is_encoded_once():
     encoded = []
-    vectors = Vectors(FOLDER.tokenizer(), lambda ids: encoded.extend(ids.tolist()) or HEADERS(ids))
+    vectors = Vectors(FOLDER.tokenizer(), lambda ids: encoded.extend(ids) or HEADERS(ids))
     retriever = Retriever(vectors, Graph(FOLDER.read("scorer.onnx")))
     retriever.rank(REPORT, read("net income in 2024"))
     first = len(encoded)
@@ -55,9 +57,10 @@ def test_each_distinct_header_is_encoded_once():
     assert len(set(map(tuple, encoded))) == len(encoded) < first + 5
 
 
-def test_a_vector_does_not_depend_on_its_batch():
-    texts = ["net sales", "total debt", "income taxes", "zebra stripes"]
-    together = Vectors(FOLDER.tokenizer(), HEADERS)(texts)
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_vector_does_not_depend_on_the_texts_beside_it(threads):
+    texts = ["net sales", "total debt", "", "zebra stripes", *(s.text for s in REPORT.sentences)]
+    together = Vectors(FOLDER.tokenizer(), HEADERS, threads=threads)(texts)
     alone = [Vectors(FOLDER.tokenizer(), HEADERS)([text])[0] for text in texts]
     assert np.array_equal(together, alone)
 

@@ -16,6 +16,7 @@ from crossfoot.modeling.encoder import pretrained
 from crossfoot.modeling.folder import SHIPPED, ModelFolder
 from crossfoot.modeling.graph import Graph
 from crossfoot.pipeline.model import load_model
+from crossfoot.retriever.headers import Headers
 from crossfoot.training import loop, stages
 from crossfoot.training.corpus import Corpus
 from crossfoot.training.folds import fold_of, out_of_fold
@@ -184,7 +185,7 @@ def test_the_shipped_weights_give_the_same_outputs_in_onnx_and_in_torch(shipped,
     steps = arrays["chosen"], arrays["links"]
     with torch.no_grad():
         ours = shipped.decoder.eval().at_once(*shipped.encoder.eval()(*inputs), *steps)
-        header, _ = shipped.headers.eval()(inputs[0])
+        header = shipped.headers.eval().padded(inputs[0], torch.ones(inputs[0].shape))
     encoded = Graph(folder.read("encoder.onnx"))(*(array.numpy() for array in inputs))
     graph = shipped.decoder_graph() if exported else folder.read("decoder.onnx")
     decode, (chosen, links) = Decoding(Graph(graph), *encoded), (each.numpy() for each in steps)
@@ -197,7 +198,8 @@ def test_the_shipped_weights_give_the_same_outputs_in_onnx_and_in_torch(shipped,
         for logits in (ours, torch.from_numpy(theirs))
     )
     assert (one - other).abs().max() < 0.05
-    vector, _ = Graph(folder.read("headers.onnx"))(inputs[0].numpy())
+    headers = shipped.headers_graph() if exported else folder.read("headers.onnx")
+    vector = Headers(Graph(headers))(inputs[0].tolist())
     assert np.vdot(vector, header.numpy()) > 0.995
 
 

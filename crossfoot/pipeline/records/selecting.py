@@ -44,6 +44,11 @@ _TELLING = (
 Reviewed = RecordsReview | AccountsReview
 
 
+def is_a_report(document: Document) -> bool:
+    """A whole one, and not a page or a sheet. Of several, the one that is being searched."""
+    return len((document.facts.document if document.reports else document).tables) > _MOST_TABLES
+
+
 class Selection:
     def __init__(self, document: Document, frame: Frame, encode: Encode) -> None:
         self._document, self._frame, self._encode = document, frame, encode
@@ -53,7 +58,7 @@ class Selection:
         said = self._said = Said(frame)
         # Of several files, one is searched at a time.
         self._report = document.facts.document if document.reports else document
-        is_report = len(self._report.tables) > _MOST_TABLES
+        is_report = is_a_report(document)
         for table in self._report.tables:
             if table.records and (not is_report or len(table.rows) >= _SIZEABLE):
                 self._ask(said, table.records)
