@@ -74,7 +74,7 @@ def hearer_for(
         document = tagged_by(document, loaded.tagger)
     terms = load_glossary(glossary, loaded.glossary)
     hearer = Hearer(
-        lambda text: loaded.for_question(text).reader.read(text, terms),
+        lambda text: loaded.for_question(text).read(text, terms),
         partial(_of_one_report, loaded, min_confidence),
         loaded.judge.threshold if min_confidence is None else min_confidence,
         loaded.judge.threshold,

@@ -5,19 +5,23 @@ convince the judge.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from crossfoot.document.model import Cell, Document, Table
 from crossfoot.facts.model import Printing
 from crossfoot.facts.signs import is_spending
 from crossfoot.pipeline.lines import agreement
-from crossfoot.pipeline.records.nature import COSTS, EMPTY
-from crossfoot.pipeline.wording import Fit, labels_of, lacking
+from crossfoot.pipeline.records.nature import COSTS, EMPTY, LEFT, PLANS
+from crossfoot.pipeline.wording import Fit, labels_of, lacking, words_around
 from crossfoot.question.frame import SURE, Frame, Subject
+from crossfoot.question.roles import Role
 from crossfoot.question.task import Join
 from crossfoot.question.words import abbreviates, stems, words
 
 _PLAIN = EMPTY | stems("period")
 _OF_A_PERCENTAGE = stems("share proportion percent percentage")
+_A_SHARE = stems("slice fraction proportion")
+_YEARLY = stems("year annum")
 _SPENT, _SOLD = COSTS | stems("spent"), stems("revenue sales turnover")
 
 
@@ -51,6 +55,38 @@ def unaccounted(
     is_a_member = name[-1] in missing and any(each < stems(subject.name) for each in members)
     is_another = subject.sense and document.facts.meaning(item, printing.within).concept
     return missing if isinstance(item, Cell) and (is_a_member or is_another) else ()
+
+
+def passed_over(document: Document, frame: Frame, printings: Sequence[Printing]) -> list[str]:
+    """Words that ask for a plan, a remainder, a share or a rate, which the figures are not.
+
+    The frame may take them for mere asking, as they are in other questions.
+    """
+    if not printings:
+        return []
+    question, first = frame.question, printings[0]
+    around = frozenset().union(*(words_around(document, each) for each in printings))
+    wanted: set[str] = set()
+    if not (around & PLANS or any(_is_to_come(document, each) for each in printings)):
+        wanted |= PLANS
+    if len(printings) == 1 and not (frame.task.join or frame.task.move):
+        is_balance = document.facts.meaning(first.item, first.within).balance > SURE
+        if not (around & LEFT or frame.excluded or is_balance):
+            wanted |= LEFT
+        if first.item.unit != "percent" and not around & _OF_A_PERCENTAGE:
+            wanted |= _A_SHARE - around
+        asking = (words(text) for text in frame.texts(Role.ASKING))
+        rates = {unit.stem for own in asking for per, unit in pairwise(own) if per.stem == "per"}
+        wanted |= rates - around - _YEARLY
+    said = (w for w in question.words if w.content and w.stem in wanted - frame.taught)
+    return [question.text[word.start : word.end] for word in said]
+
+
+def _is_to_come(document: Document, printing: Printing) -> bool:
+    facts, period = document.facts, printing.item.period
+    last = facts.calendar.reports_to
+    is_later = bool(period and last and period.year > last.year)
+    return is_later or facts.meaning(printing.item, printing.within).forecast > SURE
 
 
 def not_spent(frame: Frame, names: Iterable[str]) -> str | None:

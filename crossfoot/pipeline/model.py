@@ -1,7 +1,7 @@
 """A model folder, loaded once and shared between threads."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
@@ -17,6 +17,7 @@ from crossfoot.modeling.folder import MANIFEST, SHIPPED, ModelFolder
 from crossfoot.modeling.graph import Graph
 from crossfoot.modeling.threads import default_threads
 from crossfoot.pipeline.judge import Judge
+from crossfoot.question.frame import Frame
 from crossfoot.question.glossary import Glossary, extended, load_glossary
 from crossfoot.question.reading import Reader
 from crossfoot.question.words import words
@@ -47,6 +48,9 @@ class Model:
         if self.wordings and not any(map({w.stem for w in words(text)}.issuperset, self.wordings)):
             return load_model(self.general)
         return self
+
+    def read(self, text: str, glossary: Glossary) -> Frame:
+        return replace(self.reader.read(text, glossary), taught=frozenset().union(*self.wordings))
 
 
 _lock = Lock()

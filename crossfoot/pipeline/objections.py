@@ -18,7 +18,13 @@ from crossfoot.facts.model import Printing
 from crossfoot.grammar.syntax import Constant, Number
 from crossfoot.pipeline.composing import Composed
 from crossfoot.pipeline.exclusions import is_printed_without
-from crossfoot.pipeline.measuring import names_over, not_spent, of_another_whole, unaccounted
+from crossfoot.pipeline.measuring import (
+    names_over,
+    not_spent,
+    of_another_whole,
+    passed_over,
+    unaccounted,
+)
 from crossfoot.pipeline.records.cues import HIGH, LOW
 from crossfoot.pipeline.records.nature import PLANS
 from crossfoot.pipeline.timeliness import Timeliness
@@ -89,6 +95,8 @@ class Review:
         for subject, printing, own in self.fits:
             if missing := unaccounted(document, frame, subject, printing, own):
                 return f"The nearest figures say nothing of {quoted(missing)}."
+        if missing_words := passed_over(document, frame, self.printings[:_MOST_FITTED]):
+            return f"The nearest figures say nothing of {quoted(missing_words)}."
         named = [each[:2] for each in self.fits]
         reason = not_spent(frame, (n for p in self.printings[:1] for n in names_over(document, p)))
         return reason or of_another_whole(document, frame, named)

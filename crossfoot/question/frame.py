@@ -64,6 +64,8 @@ class Frame:
     """The next likeliest tasks, each with its certainty."""
     strange: frozenset[str] = frozenset()
     """The stems taken as mere asking, or as part of a concept's name, as none in training was."""
+    taught: frozenset[str] = frozenset()
+    """The stems of the user's corrections, which mean what they were taught to."""
     defining: tuple[Span, ...] = ()
     is_look_up: bool = False
     """Whether it is only one subject of a question, asked for by itself."""

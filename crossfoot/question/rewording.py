@@ -42,7 +42,8 @@ def reworded(frame: Frame, spans: Iterable[Span], task: Task | None = None) -> F
             placed.append(replace(span, start=len(text)))
             text += span.text
     made = frame_of(text, placed, task or frame.task, frame.question.glossary)
-    return replace(made, certainty=frame.certainty, clarity=frame.clarity, strange=frame.strange)
+    made = replace(made, certainty=frame.certainty, clarity=frame.clarity)
+    return replace(made, strange=frame.strange, taught=frame.taught)
 
 
 def substituted(spans: Sequence[Span], roles: Collection[Role], new: Sequence[Span]) -> list[Span]:

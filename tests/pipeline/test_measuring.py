@@ -1,10 +1,14 @@
 """A table of one measure gives no answer about another, however it is laid out."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import crossfoot
+from crossfoot.pipeline.lines import printing_of
+from crossfoot.pipeline.measuring import passed_over
+from crossfoot.pipeline.model import load_model
 
 REPORT = Path(__file__).parents[2] / "examples" / "report.html"
 STORES = [["Leeds", 812, 894], ["Bristol", 531, 557], ["Glasgow", 286, 341]]
@@ -76,3 +80,43 @@ def test_a_segment_has_a_share_only_of_what_is_given_by_segment():
         "Which segment had the highest deferred revenue in 2024?",
     ):
         assert crossfoot.ask(report, question).value is None
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is the revenue guidance for 2024?",
+        "What was the revenue projection in 2024?",
+        "What was revenue per month in 2024?",
+        "What was revenue per quarter in 2024?",
+        "What was revenue shortfall in 2024?",
+        "Laboratory revenue slice 2024",
+    ],
+)
+def test_what_happened_is_no_plan_remainder_share_or_rate(question):
+    assert crossfoot.ask(crossfoot.read(REPORT), question).value is None
+
+
+def test_a_plan_and_a_rate_are_given_where_they_are_printed():
+    table = [["", "2023", "2024"], ["Revenue guidance", 900, 950], ["Rent per month", 12, 14]]
+    assert crossfoot.answer(table, None, "What is the revenue guidance for 2024?").value == 950
+    assert crossfoot.answer(table, None, "What was rent per month in 2024?").value == 14
+
+
+def test_a_word_that_was_taught_is_not_passed_over():
+    report, model = crossfoot.read(REPORT), load_model()
+    question = "What was revenue shortfall in 2024?"
+    printings = [printing_of(report, report.tables[0].at(21, 1))]
+    taught = replace(model, wordings=[("shortfall",)])
+    assert passed_over(report, model.read(question, model.glossary), printings) == ["shortfall"]
+    assert passed_over(report, taught.read(question, model.glossary), printings) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "left"),
+    [("How much budget does Sales have left?", 30), ("How much budget is left?", 45)],
+)
+def test_what_is_left_of_a_budget_is_not_the_budget(question, left):
+    rows = [["Sales", 420, 390], ["Marketing", 180, 190], ["Legal", 90, 70], ["Support", 50, 45]]
+    table = [["Department", "Budget", "Actual"], *rows]
+    assert crossfoot.answer(table, None, question, min_confidence=0).value == left

@@ -96,6 +96,8 @@ def corrected(said: Said, free: Collection[str], *, has_number: bool, has_noun: 
     sides = [word.stem for word in said.words if word.stem in ACTUAL | PLANS]
     if has(frozenset({"minus", "less"})) and "than" not in free and len(sides) > 1:
         task = task._replace(lean=Lean.HIGH if sides[0] in ACTUAL else Lean.LOW)
+    if has(LEFT) and said.has(PLANS) and not (task.join or task.move or said.frame.excluded):
+        task = task._replace(join=Join.DIFFERENCE)
     task = _unsupported_dropped(task, said, free)
     if task.answer is Answer.TRUTH:
         return task._replace(gather=Gather.NONE, across=Across.NOTHING)

@@ -16,7 +16,7 @@ AMOUNTS = stems("amount amt value total sum actual")
 SPENDING = stems(
     "sales revenue turnover spend spent spending cost expense expenditure paid payment"
 )
-PLANS = stems("budget budgeted forecast plan planned target")
+PLANS = stems("budget budgeted forecast plan planned target guidance projection")
 ACTUAL = stems("actual")
 LEFT = stems("left remain remaining unspent shortfall")
 ADVERSE = stems("adverse unfavourable unfavorable")
