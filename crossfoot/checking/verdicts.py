@@ -43,7 +43,8 @@ def claims_in(
     glossary: Folder | None,
 ) -> tuple[Claim, ...]:
     check_confidence(min_confidence)
-    hearer, report = hearer_for(report, min_confidence, model, glossary)
+    # To say that a figure differs takes the second opinion of the generator.
+    hearer, report = hearer_for(report, min_confidence, model, glossary, in_full=True)
     answers: dict[object, Answer] = {}
 
     def ask(question: Frame) -> Answer:

@@ -1,6 +1,7 @@
 """`ask` and `answer`: the public calls that use a model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 
@@ -66,10 +67,15 @@ def ask(
 
 
 def hearer_for(
-    document: Document, min_confidence: float | None, model: Folder | None, glossary: Folder | None
+    document: Document,
+    min_confidence: float | None,
+    model: Folder | None,
+    glossary: Folder | None,
+    *,
+    in_full: bool = False,
 ) -> tuple[Hearer, Document]:
-    """Also the document as the model's own tagger reads it."""
-    loaded = load_model(model)
+    """Also the document as the model's own tagger reads it. `in_full`, no hearing is brief."""
+    loaded = replace(load_model(model), first_judge=None) if in_full else load_model(model)
     if loaded.tagger and not document.reports:
         document = tagged_by(document, loaded.tagger)
     terms = load_glossary(glossary, loaded.glossary)

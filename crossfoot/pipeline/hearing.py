@@ -24,6 +24,8 @@ def hear_briefly(model: Model, document: Document, frame: Frame) -> Hearing | No
     """Without the generator. None unless a whole report's facts may settle the question."""
     if not (is_a_report(document) and _is_plain(own := for_report(frame, document))):
         return None
+    if document.facts.calendar.interim and not own.question.periods:
+        return None  # The quarter and the year to date are rivals, and may be in different tables.
     concepts = (concept for concept, chance in own.concepts.items() if chance > SURE)
     if not any(map(document.facts.lines_for, concepts)):
         return None

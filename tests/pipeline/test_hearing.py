@@ -1,12 +1,14 @@
 import json
 import shutil
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import pytest
 
 import crossfoot
 from crossfoot.datasets import synthetic
+from crossfoot.document.calendar import Calendar
 from crossfoot.generator.writing import Generator
 from crossfoot.modeling.folder import SHIPPED, ModelError, ModelFolder, write_folder
 from crossfoot.pipeline.hearing import hear_briefly
@@ -102,3 +104,16 @@ def test_a_first_judge_is_fitted_on_the_questions_that_can_be_heard_briefly(monk
     fitted = assessment.first_judged(SHIPPED, questions, 0, print)
     assert 5 <= fitted["first confidence"]["questions"] < len(questions[0][1])
     assert max(Judge(**fitted["first judge"]).confidences(briefly(WHOLE, PLAIN).features)) > 0.5
+
+
+def test_an_undated_question_on_an_interim_report_is_heard_in_full():
+    interim = replace(WHOLE, calendar=Calendar(last_month=12, reports_to=date(2024, 6, 30)))
+    assert briefly(WHOLE, "net income")
+    assert briefly(interim, "net income") is None
+    assert briefly(interim, "net income in 2023")
+
+
+def test_a_claim_is_heard_in_full(written):
+    memo = crossfoot.read(b"<p>Net income was $1 million in 2024.</p>")
+    crossfoot.check(memo, against=WHOLE)
+    assert written
