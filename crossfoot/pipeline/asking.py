@@ -1,7 +1,6 @@
 """`ask` and `answer`: the public calls that use a model."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from os import PathLike
 
@@ -75,13 +74,13 @@ def hearer_for(
     in_full: bool = False,
 ) -> tuple[Hearer, Document]:
     """Also the document as the model's own tagger reads it. `in_full`, no hearing is brief."""
-    loaded = replace(load_model(model), first_judge=None) if in_full else load_model(model)
+    loaded = load_model(model)
     if loaded.tagger and not document.reports:
         document = tagged_by(document, loaded.tagger)
     terms = load_glossary(glossary, loaded.glossary)
     hearer = Hearer(
         lambda text: loaded.for_question(text).read(text, terms),
-        partial(_of_one_report, loaded, min_confidence),
+        partial(_of_one_report, loaded, min_confidence, in_full),
         loaded.judge.threshold if min_confidence is None else min_confidence,
         loaded.judge.threshold,
         loaded.reader.asking,
@@ -89,13 +88,16 @@ def hearer_for(
     return hearer, document
 
 
-def _of_one_report(model: Model, least: float | None, document: Document, frame: Frame) -> Answer:
+def _of_one_report(
+    model: Model, least: float | None, in_full: bool, document: Document, frame: Frame
+) -> Answer:
     model = model.for_question(frame.question.text)
 
     def look_up(own: Frame) -> Answer:
         return decide(hear(model, document, own), model.judge, None)
 
-    if (first := model.first_judge) and (brief := hear_briefly(model, document, frame)):
+    first = None if in_full else model.first_judge
+    if first and (brief := hear_briefly(model, document, frame)):
         answer = decide(brief, first, None)
         if answer.status == "answered":
             return answer if least is None else decide(brief, first, least)

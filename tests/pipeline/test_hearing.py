@@ -11,6 +11,7 @@ from crossfoot.datasets import synthetic
 from crossfoot.document.calendar import Calendar
 from crossfoot.generator.writing import Generator
 from crossfoot.modeling.folder import SHIPPED, ModelError, ModelFolder, write_folder
+from crossfoot.pipeline import asking
 from crossfoot.pipeline.hearing import hear_briefly
 from crossfoot.pipeline.judge import Judge
 from crossfoot.pipeline.model import load_model
@@ -116,4 +117,11 @@ def test_an_undated_question_on_an_interim_report_is_heard_in_full():
 def test_a_claim_is_heard_in_full(written):
     memo = crossfoot.read(b"<p>Net income was $1 million in 2024.</p>")
     crossfoot.check(memo, against=WHOLE)
+    assert written
+
+
+def test_a_claim_is_heard_in_full_where_a_tuned_model_hands_it_on(written, monkeypatch):
+    tuned = replace(load_model(), wordings=[("billable",)], general=SHIPPED)
+    monkeypatch.setattr(asking, "load_model", lambda _: tuned)
+    crossfoot.check(crossfoot.read(b"<p>Net income was $1 million in 2024.</p>"), against=WHOLE)
     assert written
