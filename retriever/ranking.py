@@ -22,8 +22,7 @@ _lock = Lock()
 
 def index_of(document: Document) -> Index:
     """Built on first use, and kept for as long as the document is."""
-    if document.reports:
-        document = document.facts.document  # the one report that is being searched
+    document = document.searched
     with _lock:
         if document not in _indexes:
             _indexes[document] = Index(document)

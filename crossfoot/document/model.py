@@ -241,6 +241,11 @@ class Document:
 
         return Facts(self)
 
+    @property
+    def searched(self) -> "Document":
+        """Itself; or of several files, the one report that is being searched."""
+        return self.facts.document if self.reports else self
+
     def report_of(self, within: Table | Sentence) -> "Document":
         """The file that holds a table or a sentence."""
         for report in self.reports:

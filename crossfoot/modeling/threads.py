@@ -23,8 +23,8 @@ def started(
 ) -> Callable[[], list[Result]]:
     """The function returned waits for the results. With one thread, it works them out.
 
-    A job should be one call of a graph: Python in it would wait on the caller's. No thread
-    outlives its jobs, so a process may fork between questions.
+    A job should spend its time outside Python, as a graph does, or it waits on the caller. No
+    thread outlives its jobs, so a process may fork between questions.
     """
     if threads <= 1 or not jobs:
         return lambda: list(map(work, jobs))

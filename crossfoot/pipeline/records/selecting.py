@@ -45,8 +45,8 @@ Reviewed = RecordsReview | AccountsReview
 
 
 def is_a_report(document: Document) -> bool:
-    """A whole one, and not a page or a sheet. Of several, the one that is being searched."""
-    return len((document.facts.document if document.reports else document).tables) > _MOST_TABLES
+    """A whole one, and not a page or a sheet."""
+    return len(document.searched.tables) > _MOST_TABLES
 
 
 class Selection:
@@ -56,8 +56,7 @@ class Selection:
         self._refusal: str | None = None
         self._failure: str | None = None
         said = self._said = Said(frame)
-        # Of several files, one is searched at a time.
-        self._report = document.facts.document if document.reports else document
+        self._report = document.searched
         is_report = is_a_report(document)
         for table in self._report.tables:
             if table.records and (not is_report or len(table.rows) >= _SIZEABLE):
